@@ -1,0 +1,62 @@
+package dev.pilotlight.benchmarks;
+
+import dev.pilotlight.harness.Child;
+import dev.pilotlight.harness.Project;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The entry point of scripts/benchmark. Run it from the project's root. */
+public final class Benchmarks {
+  private interface Benchmark {
+    void run(List<String> arguments) throws Exception;
+  }
+
+  private static final Map<String, Benchmark> BY_NAME = new TreeMap<>();
+
+  static {
+    BY_NAME.put("startup", StartupBenchmark::run);
+  }
+
+  private Benchmarks() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Benchmark benchmark = arguments.length == 0 ? null : BY_NAME.get(arguments[0]);
+    if (benchmark == null) {
+      System.err.println(
+          "usage: scripts/benchmark " + String.join("|", BY_NAME.keySet()) + " [JDK version...]");
+      System.exit(2);
+    } else {
+      benchmark.run(List.of(arguments).subList(1, arguments.length));
+    }
+  }
+
+  /** The JDK versions among the arguments, or else the defaults. */
+  static List<Integer> jdks(List<String> arguments, Integer... defaults) {
+    List<Integer> given =
+        arguments.stream()
+            .filter(argument -> argument.matches("\\d+"))
+            .map(Integer::valueOf)
+            .toList();
+    return given.isEmpty() ? List.of(defaults) : given;
+  }
+
+  /** Starts a class of this jar in a JVM of its own. */
+  static Child start(int jdk, List<String> flags, Class<?> main, Object... arguments)
+      throws IOException {
+    List<String> command = new ArrayList<>(List.of(java(jdk)));
+    command.addAll(flags);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return new Child(command, Map.of());
+  }
+
+  static String java(int jdk) {
+    return Project.java(jdk)
+        .orElseThrow(() -> new IllegalStateException("set JDK" + jdk + "_HOME"))
+        .toString();
+  }
+}

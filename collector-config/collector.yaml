@@ -1,0 +1,54 @@
+# OTLP in; profiles to Pyroscope and metrics to Prometheus. It runs on the stock contrib image:
+#
+#   otelcol-contrib --feature-gates=service.profilesSupport --config=collector.yaml
+receivers:
+  otlp:
+    protocols:
+      grpc:
+        endpoint: ${env:OTLP_GRPC_ADDRESS:-localhost:4317}
+      http:
+        endpoint: ${env:OTLP_HTTP_ADDRESS:-localhost:4318}
+
+processors:
+  # When memory is short it answers 503, and the agents keep their windows and try again.
+  memory_limiter:
+    check_interval: 1s
+    limit_percentage: 80
+    spike_limit_percentage: 20
+
+exporters:
+  # It must be gRPC. The HTTP exporter moves the resource's strings into the dictionary, where
+  # Pyroscope does not look, and every service becomes unknown_service.
+  otlp_grpc/pyroscope:
+    endpoint: ${env:PYROSCOPE_ADDRESS:-localhost:4040}
+    tls:
+      insecure: ${env:PYROSCOPE_INSECURE:-true}
+    # No batching: merged requests would pass Pyroscope's limit on a burst.
+    sending_queue:
+      sizer: bytes
+      queue_size: 67108864
+    retry_on_failure:
+      max_elapsed_time: 30m
+  otlp_http/prometheus:
+    endpoint: ${env:PROMETHEUS_OTLP_URL:-http://localhost:9090/api/v1/otlp}
+    # One at a time, since Prometheus refuses a point that is older than the last.
+    sending_queue:
+      num_consumers: 1
+      sizer: bytes
+      queue_size: 16777216
+      batch:
+        flush_timeout: 1s
+        min_size: 1048576
+    retry_on_failure:
+      max_elapsed_time: 30m
+
+service:
+  pipelines:
+    profiles:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [otlp_grpc/pyroscope]
+    metrics:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [otlp_http/prometheus]

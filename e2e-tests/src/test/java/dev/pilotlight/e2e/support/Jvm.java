@@ -1,0 +1,72 @@
+package dev.pilotlight.e2e.support;
+
+import dev.pilotlight.harness.Child;
+import dev.pilotlight.harness.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Builds the command line of a child JVM. */
+public final class Jvm {
+  public static final Path WORKLOADS = Project.ROOT.resolve("e2e-tests/target/test-classes");
+
+  private final List<String> command = new ArrayList<>();
+  private final Map<String, String> variables = new HashMap<>();
+  private String classPath = WORKLOADS + ":" + Project.API;
+
+  public Jvm(Path java) {
+    command.add(java.toString());
+  }
+
+  public static Jvm on(int jdk) {
+    return new Jvm(Tools.java(jdk));
+  }
+
+  public Jvm agent(String arguments) {
+    return flags(Project.agentFlag(arguments));
+  }
+
+  public Jvm flags(String... flags) {
+    command.addAll(List.of(flags));
+    return this;
+  }
+
+  /** Runs the JVM through another program, such as a sandbox. */
+  public Jvm under(List<String> wrapper) {
+    command.addAll(0, wrapper);
+    return this;
+  }
+
+  public Jvm variable(String name, Object value) {
+    variables.put(name, value.toString());
+    return this;
+  }
+
+  public Jvm sendingTo(Sink sink) {
+    return variable("OTEL_EXPORTER_OTLP_ENDPOINT", sink.url())
+        .variable("OTEL_EXPORTER_OTLP_PROTOCOL", sink.protocol());
+  }
+
+  /** Gives the workload the libraries that the tests have. */
+  public Jvm withTestLibraries() {
+    classPath += ":" + System.getProperty("java.class.path");
+    return this;
+  }
+
+  public Child start(Class<?> workload, Object... arguments) throws IOException {
+    return flags("-cp", classPath, workload.getName()).launch(arguments);
+  }
+
+  public Child startJar(Path jar, Object... arguments) throws IOException {
+    return flags("-jar", jar.toString()).launch(arguments);
+  }
+
+  private Child launch(Object... arguments) throws IOException {
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return new Child(command, variables);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.pilotlight.agent.aggregate;
+
+import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.exporter.model.Kind;
+import dev.pilotlight.exporter.model.Labels;
+import dev.pilotlight.exporter.model.Profile;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The profiles under construction. Owned by the window thread, and used again for each window. */
+public final class Window {
+  /** A closed window, and the number of samples that were taken for it. */
+  public record Closed(List<Profile> profiles, long samplesTaken) {}
+
+  private final Clock clock;
+  private final SampleCounts counts;
+  private final ThreadPools threadPools;
+  private IdentityHashMap<Kind, ProfileBuilder> builders = new IdentityHashMap<>();
+  private long startNanos;
+  private long samplesTaken;
+
+  public Window(Clock clock, SampleCounts counts) {
+    this.clock = clock;
+    this.counts = counts;
+    this.threadPools = new ThreadPools(counts);
+    this.startNanos = clock.nanos();
+    threadPools.advanceTo(startNanos);
+  }
+
+  public ProfileBuilder profile(Kind kind) {
+    return builders.computeIfAbsent(kind, key -> new ProfileBuilder(key, counts));
+  }
+
+  public Labels labelsOfThread(String threadName) {
+    return threadPools.labelsOf(threadName);
+  }
+
+  public SampleCounts counts() {
+    return counts;
+  }
+
+  /** Notes that so many of the samples counted as taken are now in this window. */
+  public void countRecorded(long samples) {
+    samplesTaken += samples;
+  }
+
+  /** Returns the profiles that have samples, and starts the next window where this one ends. */
+  public Closed close(long endNanos) {
+    Collection<ProfileBuilder> finished = builders.values();
+    long start = startNanos;
+    long samples = samplesTaken;
+    builders = new IdentityHashMap<>();
+    startNanos = endNanos;
+    samplesTaken = 0;
+    threadPools.advanceTo(endNanos);
+
+    long startEpochNanos = start + clock.epochOffsetNanos();
+    List<Profile> profiles = new ArrayList<>();
+    for (ProfileBuilder builder : finished) {
+      Profile profile = builder.build(startEpochNanos, endNanos - start);
+      if (!profile.samples().isEmpty()) {
+        profiles.add(profile);
+      }
+    }
+    return new Closed(profiles, samples);
+  }
+}

@@ -1,0 +1,6 @@
+package dev.pilotlight.agent.output;
+
+/** Metrics that belong together. docs/metrics.md lists them all. */
+public interface MetricSet {
+  void declare(Instruments instruments);
+}

@@ -1,0 +1,59 @@
+package dev.pilotlight.agent.output;
+
+import dev.pilotlight.agent.config.Identity;
+import dev.pilotlight.exporter.delivery.Channel;
+import dev.pilotlight.exporter.metrics.MetricSender;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the metrics, with each window or at an interval of their own. Owned by the window thread.
+ */
+public final class Metrics {
+  private final Optional<Channel> channel;
+  private final Identity identity;
+  private final Optional<Duration> interval;
+  private final List<MetricSet> sets;
+  private final Predicate<String> wantedName;
+  private @Nullable MetricSender sender;
+  private long sentNanos = System.nanoTime();
+
+  public Metrics(
+      Optional<Channel> channel,
+      Identity identity,
+      Optional<Duration> interval,
+      List<MetricSet> sets,
+      Predicate<String> wantedName) {
+    this.channel = channel;
+    this.identity = identity;
+    this.interval = interval;
+    this.sets = sets;
+    this.wantedName = wantedName;
+  }
+
+  public void sendIfDue(boolean windowClosed) {
+    // Half a tick early, so that an interval of whole seconds is not missed by a hair.
+    if (interval
+        .map(own -> System.nanoTime() - sentNanos >= own.minusMillis(100).toNanos())
+        .orElse(windowClosed)) {
+      send();
+    }
+  }
+
+  public void send() {
+    if (channel.isEmpty()) {
+      return;
+    }
+    sentNanos = System.nanoTime();
+    if (sender == null) {
+      // The SDK loads only now, to keep it out of the application's start-up.
+      MetricSender created = new MetricSender(channel.get());
+      sets.forEach(set -> set.declare(new Instruments(created.meter())));
+      sender = created;
+    }
+    sender.send(identity.attributes(), wantedName);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.pilotlight.agent.sampling;
+
+import dev.pilotlight.agent.aggregate.SampleCounts;
+import dev.pilotlight.agent.jvm.WorkFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import one.jfr.JfrReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the engine, from start to stop: an epoch. The only class that commands the engine to
+ * record. Owned by the window thread.
+ */
+final class Recording implements Closeable {
+  /** Past this the engine keeps no new stacks, and files their samples under one marker. */
+  private static final long STACK_STORAGE_LIMIT_BYTES = 24 << 20;
+
+  /** The storage grows in steps of 8 MB, so this is reached with one step to spare. */
+  private static final long STACK_STORAGE_RESTART_BYTES = 16 << 20;
+
+  private static final long FILE_RESTART_BYTES = 8 << 20;
+
+  /** No system information, properties, libraries, CPU load or heap summary; buffer in memory. */
+  private static final String JFR_OPTIONS = "0x11f";
+
+  private static final int CHUNK_SIZE_OFFSET = 8;
+
+  private final Engine engine;
+  private final RandomAccessFile file;
+  private long readBytes;
+  private long samplesCounted;
+  private long skipsCounted;
+  private long storageBytes;
+  private boolean running = true;
+
+  private Recording(Engine engine, RandomAccessFile file) {
+    this.engine = engine;
+    this.file = file;
+  }
+
+  static Recording start(Engine engine, WorkFiles files, String options) throws IOException {
+    return files.use(
+        "recording.jfr",
+        path -> {
+          RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
+          try {
+            engine.execute(
+                "start,jfropts="
+                    + JFR_OPTIONS
+                    + ",clock=monotonic,chunktime=0,chunksize=1m,memlimit="
+                    + STACK_STORAGE_LIMIT_BYTES
+                    + options
+                    + ",file="
+                    + path);
+          } catch (IOException e) {
+            file.close();
+            throw e;
+          }
+          return new Recording(engine, file);
+        });
+  }
+
+  /** Closes a chunk without stopping. */
+  void dump() throws IOException {
+    engine.execute("dump,jfr");
+  }
+
+  void stop() throws IOException {
+    if (running) {
+      running = false;
+      engine.execute("stop");
+    }
+  }
+
+  /** Counts what the engine took and skipped. Call it before the next recording starts. */
+  void count(SampleCounts counts) throws IOException {
+    Map<String, Long> counters = engine.counters();
+    long samples = counters.getOrDefault("samples_total", 0L);
+    long skips = counters.getOrDefault("samples_skipped_total", 0L);
+    counts.taken.add("engine", samples - samplesCounted);
+    counts.dropped.add("engine_busy", skips - skipsCounted);
+    samplesCounted = samples;
+    skipsCounted = skips;
+    storageBytes =
+        1024
+            * (counters.getOrDefault("mem_calltracestorage_kb", 0L)
+                + counters.getOrDefault("mem_classmap_kb", 0L));
+  }
+
+  /** Only a new recording frees the engine's storage and the file. */
+  boolean isNearlyFull() throws IOException {
+    return storageBytes > STACK_STORAGE_RESTART_BYTES || file.length() > FILE_RESTART_BYTES;
+  }
+
+  /** Returns the next finished chunk, or null. */
+  @Nullable JfrReader nextChunk() throws IOException {
+    long unreadBytes = file.length() - readBytes;
+    if (unreadBytes < CHUNK_SIZE_OFFSET + Long.BYTES) {
+      return null;
+    }
+    file.seek(readBytes + CHUNK_SIZE_OFFSET);
+    long size = file.readLong(); // An unfinished chunk claims a gigabyte.
+    if (size > unreadBytes) {
+      return null;
+    }
+    file.seek(readBytes);
+    readBytes += size; // First, so that a chunk that cannot be read is not tried for ever.
+    byte[] chunk = new byte[(int) size];
+    file.readFully(chunk);
+    return new JfrReader(ByteBuffer.wrap(chunk));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (file) {
+      stop();
+    }
+  }
+}

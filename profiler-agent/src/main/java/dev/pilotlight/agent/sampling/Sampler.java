@@ -1,0 +1,144 @@
+package dev.pilotlight.agent.sampling;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.pilotlight.agent.aggregate.Source;
+import dev.pilotlight.agent.aggregate.Window;
+import dev.pilotlight.agent.config.Setting;
+import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.agent.jvm.Host;
+import dev.pilotlight.agent.jvm.ProcessCounters;
+import dev.pilotlight.agent.jvm.WorkFiles;
+import java.io.IOException;
+import one.jfr.JfrReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the engine recording, and its samples flowing into windows. It restarts the recording only
+ * to change an interval or to free the engine's storage. Owned by the window thread.
+ */
+public final class Sampler implements Source {
+  /** Bounds what the engine never frees by itself: the names of dead threads and methods. */
+  private static final long MAX_EPOCH_NANOS = MINUTES.toNanos(5);
+
+  /** A recording, and what is needed to read it. */
+  private record Epoch(
+      Recording recording, Intervals intervals, EventReader reader, long startNanos) {}
+
+  private final Engine engine;
+  private final WorkFiles files;
+  private final ProcessCounters counters;
+  private final Clock clock;
+  private final SamplerStatus status;
+  private final int maxDepth;
+  private final Budget budget;
+  private final UnsampledCpu unsampled;
+  private @Nullable Epoch epoch;
+
+  public Sampler(Engine engine, Settings settings, Host host, SamplerStatus status) {
+    this.engine = engine;
+    this.files = host.files();
+    this.counters = host.counters();
+    this.clock = host.clock();
+    this.status = status;
+    this.maxDepth = settings.get(Setting.STACK_DEPTH);
+    this.budget = new Budget(settings, counters, clock.nanos());
+    this.unsampled = new UnsampledCpu(counters.cpuNanos());
+  }
+
+  @Override
+  public void tick(Window window) throws IOException {
+    budget.observe(clock.nanos());
+    if (epoch != null) {
+      epoch.recording().count(window.counts());
+    }
+    if (epoch == null || budget.wantsChange() || epoch.recording().isNearlyFull()) {
+      restart(window, true);
+    }
+  }
+
+  @Override
+  public void collect(Window window) throws IOException {
+    long cpuNanos = counters.cpuNanos();
+    Epoch current = epoch;
+    if (current == null) {
+      return;
+    }
+    long startNanos = clock.nanos();
+    if (startNanos - current.startNanos() > MAX_EPOCH_NANOS) {
+      restart(window, true);
+    } else {
+      current.recording().dump();
+      status.addBlindTime(clock.nanos() - startNanos);
+      current.recording().count(window.counts());
+      read(current, window);
+    }
+    fillCpu(current, window, cpuNanos);
+  }
+
+  @Override
+  public void stop(Window window) throws IOException {
+    long cpuNanos = counters.cpuNanos();
+    Epoch last = epoch;
+    if (last != null) {
+      restart(window, false);
+      fillCpu(last, window, cpuNanos);
+    }
+  }
+
+  private void fillCpu(Epoch current, Window window, long cpuNanos) {
+    if (current.intervals().cpuNanos() > 0) {
+      unsampled.fill(window, cpuNanos, current.intervals().cpuNanos());
+    }
+  }
+
+  /** Starts the next recording before it reads the last, to keep the gap short. */
+  private void restart(Window window, boolean again) throws IOException {
+    Epoch ended = epoch;
+    epoch = null;
+    Intervals next = budget.retune();
+    long[] threadIds = counters.threadIds();
+    try (Recording recording = ended == null ? null : ended.recording()) {
+      long stopNanos = clock.nanos();
+      try {
+        if (recording != null) {
+          recording.stop();
+          recording.count(window.counts());
+        }
+        if (again) {
+          epoch = start(next);
+        }
+      } finally {
+        status.intervals(epoch == null ? null : next);
+        if (ended != null) {
+          status.addBlindTime(again ? clock.nanos() - stopNanos : 0);
+          read(ended, window);
+        }
+        if (epoch != null && next.allocBytes() > 0) {
+          engine.draws.change(next.allocBytes(), threadIds);
+        }
+      }
+    }
+  }
+
+  private Epoch start(Intervals intervals) throws IOException {
+    // One frame more than we keep tells us that a stack was cut.
+    Recording recording =
+        Recording.start(
+            engine, files, intervals.asEngineOptions() + ",jstackdepth=" + (maxDepth + 1));
+    return new Epoch(
+        recording,
+        intervals,
+        new EventReader(intervals, maxDepth, engine.draws, unsampled),
+        clock.nanos());
+  }
+
+  private static void read(Epoch from, Window window) throws IOException {
+    for (JfrReader chunk = from.recording().nextChunk();
+        chunk != null;
+        chunk = from.recording().nextChunk()) {
+      from.reader().read(chunk, window);
+    }
+  }
+}

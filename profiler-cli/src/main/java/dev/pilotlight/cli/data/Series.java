@@ -1,0 +1,26 @@
+package dev.pilotlight.cli.data;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One value type of one profile.
+ *
+ * @param attributes the resource's, and the other facts that a file's comments give
+ */
+public record Series(
+    String type,
+    String unit,
+    long startMillis,
+    long durationMillis,
+    Map<String, String> attributes,
+    List<Row> rows) {
+  private static final Set<String> STATES =
+      Set.of("inuse_space", "inuse_objects", "threads", "goroutine");
+
+  /** A state averages over time, where the other types sum. */
+  public static boolean isState(String type) {
+    return STATES.contains(type);
+  }
+}
