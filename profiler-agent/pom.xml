@@ -94,6 +94,9 @@
                 <relocation>
                   <pattern>io.opentelemetry</pattern>
                   <shadedPattern>dev.pilotlight.shaded.otel</shadedPattern>
+                  <excludes>
+                    <exclude>io.opentelemetry.javaagent.**</exclude>
+                  </excludes>
                 </relocation>
               </relocations>
               <filters>

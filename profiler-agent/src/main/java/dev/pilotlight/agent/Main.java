@@ -1,5 +1,10 @@
 package dev.pilotlight.agent;
 
+import dev.pilotlight.agent.gc.GcFacts;
+import dev.pilotlight.agent.output.GcMetrics;
+import dev.pilotlight.agent.gc.GcMonitor;
+import dev.pilotlight.agent.heap.HeapProfiles;
+import dev.pilotlight.agent.output.JvmMetrics;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -57,17 +62,18 @@ public final class Main {
     SampleCounts counts = new SampleCounts();
     SamplerStatus status = new SamplerStatus();
     Identity identity = new Identity(environment);
-    Output output = new Output(settings, otel, identity, counts);
-    Metrics metrics =
-        new Metrics(
-            output.metricChannel(),
-            identity,
-            otel.metricInterval(),
-            List.of(new HealthMetrics(host, counts, status, output.channels())),
-            name -> true);
+    long windowNanos = settings.get(Setting.WINDOW_NANOS);
+    GcFacts gc = GcFacts.empty(host.clock().nanos(), windowNanos);
+    host.threads().repeat("gc", new GcMonitor(host, settings, gc));
+    GcMetrics gcMetrics = new GcMetrics(gc, host);
+    Output output = new Output(settings, otel, identity, counts, gcMetrics::asNotes);
+    Metrics metrics = new Metrics(output.metricChannel(), identity, otel.metricInterval(), List.of(new HealthMetrics(host, counts, status, output.channels()), gcMetrics, new JvmMetrics(host)),
+       name -> !name.startsWith("jvm.") || settings.get(Setting.JVM_METRICS).orElseGet(() -> !JvmMetrics.areSentByAnotherAgent()));
     List<Source> sources = new ArrayList<>();
     try {
-      sources.add(new Sampler(Engine.load(host.files(), host.internals()), settings, host, status));
+      HeapProfiles heap = new HeapProfiles(gc, host.clock(), windowNanos);
+      sources.add(new Sampler(Engine.load(host.files(), host.internals()), settings, host, status, settings.profiles("heap") ? heap : null));
+      sources.add(heap);
     } catch (Engine.Unavailable e) {
       Log.say("no stack sampling: " + e.getMessage());
     }

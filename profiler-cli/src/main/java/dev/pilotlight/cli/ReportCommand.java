@@ -1,5 +1,7 @@
 package dev.pilotlight.cli;
 
+import dev.pilotlight.cli.report.MemoryFindings;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pilotlight.cli.data.BadInput;
@@ -42,21 +44,20 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Map<String, Merged> byType = new TreeMap<>();
+    Series latest = new Series("", "", 0, 0, Map.of(), List.of());
     for (Path file : ProfileFiles.find(paths)) {
       for (Series series : ProfileFiles.read(file)) {
-        if (types.isEmpty() || types.contains(series.type())) {
-          byType
-              .computeIfAbsent(series.type(), type -> new Merged(type, series.unit()))
-              .add(series, row -> true);
-        }
+        byType.computeIfAbsent(series.type(), type -> new Merged(type, series.unit())).add(series, row -> true);
+        latest = series.startMillis() > latest.startMillis() ? series : latest;
       }
     }
-    if (byType.isEmpty()) {
-      throw new BadInput(
-          "found no profile" + (types.isEmpty() ? "" : " of type " + String.join(" or ", types)));
+    List<Merged> shown = byType.values().stream().filter(profile -> types.isEmpty() || types.contains(profile.type())).toList();
+    if (shown.isEmpty()) {
+      throw new BadInput("found no profile" + (types.isEmpty() ? "" : " of type " + String.join(" or ", types)));
     }
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);
-    byType.values().forEach(profile -> TextReport.print(profile, Math.max(0, top), out));
+    shown.forEach(profile -> TextReport.print(profile, Math.max(0, top), out));
+    MemoryFindings.of(latest.attributes(), type -> Optional.ofNullable(byType.get(type))).forEach(finding -> out.println(TextReport.printable(finding)));
     out.flush();
     return 0;
   }

@@ -1,5 +1,7 @@
 package dev.pilotlight.e2e.support;
 
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.Project;
 import java.io.IOException;
@@ -49,6 +51,14 @@ public final class Jvm {
   public Jvm sendingTo(Sink sink) {
     return variable("OTEL_EXPORTER_OTLP_ENDPOINT", sink.url())
         .variable("OTEL_EXPORTER_OTLP_PROTOCOL", sink.protocol());
+  }
+
+  public Jvm withWhiteBox() throws IOException {
+    Path boot = Project.ROOT.resolve("e2e-tests/target/whitebox");
+    Path type = Path.of("jdk/test/whitebox/WhiteBox.class");
+    Files.createDirectories(boot.resolve(type).getParent());
+    Files.copy(WORKLOADS.resolve(type), boot.resolve(type), StandardCopyOption.REPLACE_EXISTING);
+    return flags("-XX:+UnlockDiagnosticVMOptions", "-XX:+WhiteBoxAPI", "-Xbootclasspath/a:" + boot);
   }
 
   /** Gives the workload the libraries that the tests have. */

@@ -112,7 +112,9 @@ public final class ProfileBuilder {
         samples.add(new Sample(total.stack, total.labels, total.link, amount));
       }
     }
-    return new Profile(kind, startEpochNanos, durationNanos, period, samples);
+    return kind.isState()
+        ? new Profile(kind, startEpochNanos + durationNanos, 0, period, samples)
+        : new Profile(kind, startEpochNanos, durationNanos, period, samples);
   }
 
   /** Its own key in the map: the sums take no part in equality. */

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.jvm;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Objects;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pilotlight.exporter.log.Log;
@@ -22,38 +24,47 @@ public final class AgentThreads {
     return thread;
   }
 
-  /** Starts a thread that repeats {@code step} for ever, whatever it throws. */
-  public Thread repeat(String job, Runnable step) {
-    Thread thread =
-        create(
-            job,
-            () -> {
-              while (true) {
-                try {
-                  Thread.interrupted(); // A stray interrupt would turn every wait into a spin.
-                  step.run();
-                } catch (RuntimeException | Error e) {
-                  Log.fault(job, e);
-                  LockSupport.parkNanos(SECONDS.toNanos(1));
-                }
-              }
-            });
-    thread.start();
-    return thread;
+  /** Starts a thread that repeats a job, whatever it throws, until the result is run. */
+  public Runnable repeat(String name, Job job) {
+    AtomicBoolean running = new AtomicBoolean(true);
+    create(name, () -> {
+      while (running.get()) {
+        attempt(name, job);
+      }
+      attempt(name, job::finish);
+    }).start();
+    return () -> running.set(false);
+  }
+
+  private static void attempt(String name, Job job) {
+    try {
+      Thread.interrupted(); // A stray interrupt would turn every wait into a spin.
+      job.step();
+    } catch (InterruptedException e) {
+      // Applications interrupt threads that they do not own.
+    } catch (Exception | Error e) {
+      Log.fault(name, e);
+      LockSupport.parkNanos(SECONDS.toNanos(1));
+    }
   }
 
   public boolean contains(Thread thread) {
     return thread.getThreadGroup() == group;
   }
 
-  public List<Thread> living() {
-    Thread[] threads = new Thread[group.activeCount() + 8];
+  /** The application's and ours. Listing them stops no thread. */
+  public List<Thread> allPlatformThreads() {
+    return threadsOf(Objects.requireNonNullElse(group.getParent(), group));
+  }
+
+  private static List<Thread> threadsOf(ThreadGroup group) {
+    Thread[] threads = new Thread[group.activeCount() + 32];
     return Arrays.asList(threads).subList(0, group.enumerate(threads));
   }
 
   /** The CPU time of our threads. That of a thread that has ended is as it was last seen. */
   public synchronized long cpuNanos(ProcessCounters counters) {
-    List<Thread> living = living();
+    List<Thread> living = threadsOf(group);
     lastCpuNanos.keySet().retainAll(living);
     for (Thread thread : living) {
       long last = lastCpuNanos.getOrDefault(thread, 0L);

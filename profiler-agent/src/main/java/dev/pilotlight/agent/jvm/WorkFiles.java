@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.jvm;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,15 +30,21 @@ public final class WorkFiles {
     T open(Path file) throws IOException;
   }
 
-  private final List<Path> places = new ArrayList<>();
+  private static final Path MEMORY = Path.of("/dev/shm");
+
+  private final List<Path> places;
 
   public WorkFiles(Optional<Path> chosen) {
-    chosen.ifPresent(places::add);
-    if (chosen.isEmpty()) {
-      for (String place : List.of(System.getProperty("java.io.tmpdir"), "/dev/shm", "/var/tmp")) {
-        places.add(Path.of(place));
-      }
-    }
+    this(chosen.map(List::of).orElseGet(() -> Stream.of(Path.of(System.getProperty("java.io.tmpdir")), MEMORY, Path.of("/var/tmp")).filter(Files::isDirectory).toList()));
+  }
+
+  private WorkFiles(List<Path> places) {
+    this.places = places;
+  }
+
+  /** The same places, with the one that is no disk first. */
+  public WorkFiles preferringMemory() {
+    return new WorkFiles(places.stream().sorted(Comparator.comparing(place -> !place.equals(MEMORY))).toList());
   }
 
   /**
@@ -45,7 +53,7 @@ public final class WorkFiles {
    * @throws IOException with each place's failure
    */
   public <T> T use(String suffix, Opener<T> opener) throws IOException {
-    StringJoiner failures = new StringJoiner("; ");
+    StringJoiner failures = new StringJoiner("; ").setEmptyValue("there is no temporary folder");
     for (Path place : places) {
       Path file =
           place

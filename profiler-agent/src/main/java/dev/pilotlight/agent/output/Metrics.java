@@ -54,6 +54,7 @@ public final class Metrics {
       sets.forEach(set -> set.declare(new Instruments(created.meter())));
       sender = created;
     }
+    sets.forEach(MetricSet::update);
     sender.send(identity.attributes(), wantedName);
   }
 }

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.output;
 
+import java.util.LinkedHashMap;
+import java.util.function.Supplier;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Identity;
@@ -34,8 +36,10 @@ public final class Output {
   private final Optional<Channel> profiles;
   private final Optional<Channel> metrics;
   private final SampleCounts counts;
+  private final Supplier<Map<String, String>> fileNotes;
 
-  public Output(Settings settings, OtelSettings otel, Identity identity, SampleCounts counts) {
+  public Output(Settings settings, OtelSettings otel, Identity identity, SampleCounts counts, Supplier<Map<String, String>> fileNotes) {
+    this.fileNotes = fileNotes;
     this.identity = identity;
     this.counts = counts;
     files =
@@ -64,7 +68,9 @@ public final class Output {
       send(window, resource, profiles.get());
     }
     if (files.isPresent()) {
-      write(window, resource, files.get());
+      Map<String, String> comments = new LinkedHashMap<>(resource);
+      comments.putAll(fileNotes.get());
+      write(window, comments, files.get());
     }
   }
 

@@ -78,7 +78,7 @@ final class AdaptiveInterval {
   }
 
   private boolean isOverBudget() {
-    double allowanceSeconds = ageSeconds < YOUNG_SECONDS ? 0.25 : 10;
+    double allowanceSeconds = ageSeconds < YOUNG_SECONDS ? 0.25 : 60;
     return excessSamples > allowanceSeconds * samplesPerSecond && latestRate > settledRate;
   }
 

@@ -43,8 +43,7 @@ final class Budget {
                 maxWallNanos,
                 counters.threadCount() * 1e9));
     alloc =
-        choose(
-            settings.profiles("alloc"),
+        choose(settings.profiles("alloc") || settings.profiles("heap"),
             settings.get(Setting.ALLOC_INTERVAL_BYTES),
             allocatedBytes < 0
                 ? AdaptiveInterval.fixed(ALLOC_BYTES_WHEN_UNCOUNTED)
@@ -60,7 +59,8 @@ final class Budget {
     return on ? fixed.map(AdaptiveInterval::fixed).orElse(automatic) : AdaptiveInterval.fixed(0);
   }
 
-  void observe(long nowNanos) {
+  void observe(long nowNanos, long minAllocBytes) {
+    alloc.floor(minAllocBytes);
     long elapsedNanos = nowNanos - observedNanos;
     if (elapsedNanos < MILLISECONDS.toNanos(100)) {
       return;

@@ -1,5 +1,12 @@
 package dev.pilotlight.agent.sampling;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import java.util.Map;
+import dev.pilotlight.agent.config.Setting;
+import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.aggregate.ProfileBuilder;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.exporter.model.CallStack;
@@ -11,6 +18,7 @@ import one.jfr.event.AllocationSample;
 import one.jfr.event.ContendedLock;
 import one.jfr.event.Event;
 import one.jfr.event.ExecutionSample;
+import one.jfr.event.LiveObject;
 
 /** Weighs one recording's events and adds them to the window. Owned by the window thread. */
 final class EventReader {
@@ -19,9 +27,18 @@ final class EventReader {
   private final PendingDraws draws;
   private final UnsampledCpu unsampled;
 
-  EventReader(Intervals intervals, int maxDepth, PendingDraws draws, UnsampledCpu unsampled) {
+  private final boolean profileAllocation;
+  private final List<Survivor> survivors = new ArrayList<>();
+
+  /** The samples that belong to an earlier interval, by thread: see {@link PendingDraws}. */
+  private final Map<Integer, EarlyDraw> earlyDraws = new HashMap<>();
+
+  private record EarlyDraw(long nanos, double objects) {}
+
+  EventReader(Intervals intervals, Settings settings, PendingDraws draws, UnsampledCpu unsampled) {
+    this.profileAllocation = settings.profiles("alloc");
     this.intervals = intervals;
-    this.resolver = new StackResolver(maxDepth);
+    this.resolver = new StackResolver(settings.get(Setting.STACK_DEPTH));
     this.draws = draws;
     this.unsampled = unsampled;
   }
@@ -50,20 +67,34 @@ final class EventReader {
             0,
             (double) sample.samples * (double) intervals.wallNanos());
       } else if (event instanceof AllocationSample sample) {
-        double objects = Weights.objectsPerSample(sample.allocationSize, draws.take(threadId));
-        add(
-            window,
-            Kind.ALLOC,
-            intervals.allocBytes(),
-            stack,
-            threadName,
-            objects,
-            objects * (double) sample.allocationSize);
+        long intervalBytes = draws.take(threadId);
+        double objects = Weights.objectsPerSample(sample.allocationSize, intervalBytes);
+        if (intervalBytes != intervals.allocBytes()) {
+          earlyDraws.put(sample.tid, new EarlyDraw(sample.time, objects));
+        }
+        if (profileAllocation) {
+          add(window, Kind.ALLOC, intervals.allocBytes(), stack, threadName, objects, objects * (double) sample.allocationSize);
+        }
+      } else if (event instanceof LiveObject object) {
+        survivors.add(new Survivor(stack, window.labelsOfThread(threadName), object.allocationSize, objectsBehind(object), object.allocationTime));
       } else if (event instanceof ContendedLock wait) {
         double waits = Weights.waitsPerSample(wait.duration, intervals.lockNanos());
         add(window, Kind.LOCK, 1, stack, threadName, waits, waits * (double) wait.duration);
       }
     }
+  }
+
+  /** The engine stamps a live object just after its allocation sample. */
+  private double objectsBehind(LiveObject object) {
+    EarlyDraw early = earlyDraws.get(object.tid);
+    return early != null && Math.abs(object.allocationTime - early.nanos()) < MICROSECONDS.toNanos(200)
+        ? early.objects()
+        : Weights.objectsPerSample(object.allocationSize, intervals.allocBytes());
+  }
+
+  /** Known once the last chunk has been read. */
+  List<Survivor> survivors() {
+    return survivors;
   }
 
   private static void add(

@@ -23,8 +23,12 @@ final class Recording implements Closeable {
 
   private static final long FILE_RESTART_BYTES = 8 << 20;
 
-  /** No system information, properties, libraries, CPU load or heap summary; buffer in memory. */
-  private static final String JFR_OPTIONS = "0x11f";
+  /**
+   * No system information, properties, libraries, CPU load or heap summary. The engine's option to
+   * buffer in memory is no use: after a dump it pads each chunk with zeros, as many as all earlier
+   * events had bytes.
+   */
+  private static final String JFR_OPTIONS = "0x1f";
 
   private static final int CHUNK_SIZE_OFFSET = 8;
 
@@ -35,6 +39,7 @@ final class Recording implements Closeable {
   private long skipsCounted;
   private long storageBytes;
   private boolean running = true;
+  private boolean damaged;
 
   private Recording(Engine engine, RandomAccessFile file) {
     this.engine = engine;
@@ -42,9 +47,11 @@ final class Recording implements Closeable {
   }
 
   static Recording start(Engine engine, WorkFiles files, String options) throws IOException {
-    return files.use(
-        "recording.jfr",
-        path -> {
+    // The engine writes on the sampled thread, so a stalled disk would stall requests.
+    return files.preferringMemory().use("recording.jfr", path -> {
+      if (path.toFile().getUsableSpace() < 2 * FILE_RESTART_BYTES) {
+        throw new IOException("less than 16 MiB is free");
+      }
           RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
           try {
             engine.execute(
@@ -90,20 +97,37 @@ final class Recording implements Closeable {
                 + counters.getOrDefault("mem_classmap_kb", 0L));
   }
 
-  /** Only a new recording frees the engine's storage and the file. */
-  boolean isNearlyFull() throws IOException {
-    return storageBytes > STACK_STORAGE_RESTART_BYTES || file.length() > FILE_RESTART_BYTES;
+  /** Only a new recording frees the engine's storage and the file, or replaces a damaged file. */
+  boolean needsRestart() throws IOException {
+    return damaged ||storageBytes > STACK_STORAGE_RESTART_BYTES || file.length() > FILE_RESTART_BYTES;
   }
 
-  /** Returns the next finished chunk, or null. */
-  @Nullable JfrReader nextChunk() throws IOException {
+  /** What reads a chunk. */
+  interface ChunkReader {
+    void read(JfrReader chunk) throws IOException;
+  }
+
+  /** Reads what a dump or a stop has just finished. The engine keeps quiet about failed writes. */
+  void read(ChunkReader reader) throws IOException {
+    damaged = true;
+    JfrReader chunk = nextChunk();
+    if (chunk == null) {
+      throw new IOException("the recording is incomplete; is the disk under work.dir full?");
+    }
+    for (; chunk != null; chunk = nextChunk()) {
+      reader.read(chunk);
+    }
+    damaged = false;
+  }
+
+  private @Nullable JfrReader nextChunk() throws IOException {
     long unreadBytes = file.length() - readBytes;
     if (unreadBytes < CHUNK_SIZE_OFFSET + Long.BYTES) {
       return null;
     }
     file.seek(readBytes + CHUNK_SIZE_OFFSET);
     long size = file.readLong(); // An unfinished chunk claims a gigabyte.
-    if (size > unreadBytes) {
+    if (size <= 0 || size > unreadBytes) {
       return null;
     }
     file.seek(readBytes);

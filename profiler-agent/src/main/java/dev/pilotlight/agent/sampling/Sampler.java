@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sampler implements Source {
   /** Bounds what the engine never frees by itself: the names of dead threads and methods. */
-  private static final long MAX_EPOCH_NANOS = MINUTES.toNanos(5);
+  private static final long MAX_EPOCH_NANOS = MINUTES.toNanos(30);
 
   /** A recording, and what is needed to read it. */
   private record Epoch(
@@ -31,29 +31,31 @@ public final class Sampler implements Source {
   private final ProcessCounters counters;
   private final Clock clock;
   private final SamplerStatus status;
-  private final int maxDepth;
+  private final Settings settings;
+  private final @Nullable SurvivorWatcher watcher;
   private final Budget budget;
   private final UnsampledCpu unsampled;
   private @Nullable Epoch epoch;
 
-  public Sampler(Engine engine, Settings settings, Host host, SamplerStatus status) {
+  public Sampler(Engine engine, Settings settings, Host host, SamplerStatus status, @Nullable SurvivorWatcher watcher) {
     this.engine = engine;
     this.files = host.files();
     this.counters = host.counters();
     this.clock = host.clock();
     this.status = status;
-    this.maxDepth = settings.get(Setting.STACK_DEPTH);
+    this.settings = settings;
+    this.watcher = watcher;
     this.budget = new Budget(settings, counters, clock.nanos());
     this.unsampled = new UnsampledCpu(counters.cpuNanos());
   }
 
   @Override
   public void tick(Window window) throws IOException {
-    budget.observe(clock.nanos());
+    budget.observe(clock.nanos(), watcher == null ? 0 : watcher.minIntervalBytes());
     if (epoch != null) {
       epoch.recording().count(window.counts());
     }
-    if (epoch == null || budget.wantsChange() || epoch.recording().isNearlyFull()) {
+    if (epoch == null || budget.wantsChange() || epoch.recording().needsRestart() || wantsSurvivors(epoch, false)) {
       restart(window, true);
     }
   }
@@ -66,7 +68,7 @@ public final class Sampler implements Source {
       return;
     }
     long startNanos = clock.nanos();
-    if (startNanos - current.startNanos() > MAX_EPOCH_NANOS) {
+    if (startNanos - current.startNanos() > MAX_EPOCH_NANOS || wantsSurvivors(current, true)) {
       restart(window, true);
     } else {
       current.recording().dump();
@@ -85,6 +87,10 @@ public final class Sampler implements Source {
       restart(window, false);
       fillCpu(last, window, cpuNanos);
     }
+  }
+
+  private boolean wantsSurvivors(Epoch current, boolean windowCloses) {
+    return watcher != null && watcher.wantsSurvivors(current.startNanos(), current.intervals().allocBytes(), windowCloses);
   }
 
   private void fillCpu(Epoch current, Window window, long cpuNanos) {
@@ -114,6 +120,9 @@ public final class Sampler implements Source {
         if (ended != null) {
           status.addBlindTime(again ? clock.nanos() - stopNanos : 0);
           read(ended, window);
+          if (watcher != null) {
+            watcher.accept(ended.reader().survivors(), ended.startNanos(), ended.intervals().allocBytes(), window);
+          }
         }
         if (epoch != null && next.allocBytes() > 0) {
           engine.draws.change(next.allocBytes(), threadIds);
@@ -124,21 +133,11 @@ public final class Sampler implements Source {
 
   private Epoch start(Intervals intervals) throws IOException {
     // One frame more than we keep tells us that a stack was cut.
-    Recording recording =
-        Recording.start(
-            engine, files, intervals.asEngineOptions() + ",jstackdepth=" + (maxDepth + 1));
-    return new Epoch(
-        recording,
-        intervals,
-        new EventReader(intervals, maxDepth, engine.draws, unsampled),
-        clock.nanos());
+    String options = intervals.asEngineOptions() + ",jstackdepth=" + (settings.get(Setting.STACK_DEPTH) + 1) + (watcher == null ? "" : ",live");
+    return new Epoch(Recording.start(engine, files, options), intervals, new EventReader(intervals, settings, engine.draws, unsampled), clock.nanos());
   }
 
   private static void read(Epoch from, Window window) throws IOException {
-    for (JfrReader chunk = from.recording().nextChunk();
-        chunk != null;
-        chunk = from.recording().nextChunk()) {
-      from.reader().read(chunk, window);
-    }
+    from.recording().read(chunk -> from.reader().read(chunk, window));
   }
 }

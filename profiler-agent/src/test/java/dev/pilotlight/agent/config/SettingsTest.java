@@ -62,7 +62,7 @@ class SettingsTest {
 
   @Test
   void theDocsListEverySettingWithItsDefault() throws IOException {
-    String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/configuration.md"));
+    String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/configuration.md")).split("## Where to send", 2)[0];
     List<String> documented = Pattern.compile("(?m)^\\| `([a-z.]+)` \\| `?(.*?)`? \\|").matcher(page).results().map(row -> row.group(1) + "=" + row.group(2)).toList();
     assertThat(documented).isEqualTo(Setting.byName().values().stream().map(setting -> setting.name + "=" + (setting.defaultText.isEmpty() ? "none" : setting.defaultText)).toList());
   }

@@ -1,0 +1,111 @@
+package dev.pilotlight.agent.gc;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalDouble;
+/**
+ * Looks for lasting growth in readings of one quality. A slope is the median of the slopes between
+ * all pairs of readings (Theil-Sen), which a few wild readings cannot move.
+ */
+final class LeakTrend {
+  private static final int WARM_UP_WINDOWS = 12;
+  private static final int MIN_SPAN_WINDOWS = 30;
+  private static final int MIN_READINGS = 6;
+  private static final int MAX_READINGS = 64;
+  private static final long MIN_GROWTH_BYTES = 8 << 20;
+
+  /** Growth over the stretch must be this many times the typical distance from the line. */
+  private static final double MIN_SIGNAL_TO_NOISE = 12;
+
+  private final List<Reading> readings = new ArrayList<>();
+  private final long warmNanos;
+  private final long windowNanos;
+  private @Nullable OptionalDouble verdict;
+
+  LeakTrend(long startNanos, long windowNanos) {
+    this.warmNanos = startNanos + WARM_UP_WINDOWS * windowNanos;
+    this.windowNanos = windowNanos;
+  }
+
+  void add(Reading reading) {
+    long earliestNanos = readings.isEmpty() ? warmNanos : readings.get(readings.size() - 1).nanos() + windowNanos;
+    if (reading.nanos() - earliestNanos < 0) {
+      return;
+    }
+    if (readings.size() == MAX_READINGS) {
+      thin(reading.nanos());
+    }
+    readings.add(reading);
+    verdict = null;
+  }
+
+  /** Drops the reading whose neighbours are closest for their age, so that history reaches far back. */
+  private void thin(long nowNanos) {
+    IntStream.range(1, readings.size() - 1).boxed()
+        .min(Comparator.comparingDouble(i -> (double) (readings.get(i + 1).nanos() - readings.get(i - 1).nanos()) / (double) (nowNanos - readings.get(i).nanos())))
+        .ifPresent(i -> readings.remove((int) i));
+  }
+
+  /** Readings that stopped for longer than they lasted say nothing about today. */
+  boolean hasEnoughReadings(long nowNanos) {
+    return isEnough(readings) && nowNanos - readings.get(readings.size() - 1).nanos() < spanNanos(readings);
+  }
+
+  /** Tries ever shorter stretches that end now, since a leak may start at any time. */
+  OptionalDouble bytesPerSecond() {
+    if (verdict == null) {
+      verdict = OptionalDouble.empty();
+      for (List<Reading> stretch = readings; verdict.isEmpty() && isEnough(stretch); stretch = stretch.subList(stretch.size() / 4, stretch.size())) {
+        verdict = lastingGrowth(stretch);
+      }
+    }
+    return verdict;
+  }
+
+  private boolean isEnough(List<Reading> stretch) {
+    return stretch.size() >= MIN_READINGS && spanNanos(stretch) >= MIN_SPAN_WINDOWS * windowNanos;
+  }
+
+  private static OptionalDouble lastingGrowth(List<Reading> stretch) {
+    double slope = slope(stretch);
+    double growth = slope * (double) spanNanos(stretch) / 1e9;
+    if (growth < MIN_GROWTH_BYTES || growth < MIN_SIGNAL_TO_NOISE * scatter(stretch, slope)) {
+      return OptionalDouble.empty();
+    }
+    // Warm-up slows down, and a step is over at once. A leak keeps its pace in each third.
+    for (int third = 0; third < 3; third++) {
+      int last = stretch.size() - 1;
+      double pace = slope(stretch.subList(last * third / 3, (last * (third + 1) + 2) / 3 + 1)) / slope;
+      if (pace < 0.6 || pace > 1.6) {
+        return OptionalDouble.empty();
+      }
+    }
+    return OptionalDouble.of(slope);
+  }
+
+  private static double slope(List<Reading> stretch) {
+    DoubleStream.Builder slopes = DoubleStream.builder();
+    for (int i = 0; i < stretch.size(); i++) {
+      for (Reading later : stretch.subList(i + 1, stretch.size())) {
+        slopes.add((double) (later.bytes() - stretch.get(i).bytes()) * 1e9 / (double) (later.nanos() - stretch.get(i).nanos()));
+      }
+    }
+    return Medians.of(slopes.build());
+  }
+
+  private static double scatter(List<Reading> stretch, double slope) {
+    long originNanos = stretch.get(0).nanos();
+    double[] offsets = stretch.stream().mapToDouble(reading -> (double) reading.bytes() - slope * (double) (reading.nanos() - originNanos) / 1e9).toArray();
+    double middle = Medians.of(Arrays.stream(offsets));
+    return Medians.of(Arrays.stream(offsets).map(offset -> Math.abs(offset - middle)));
+  }
+
+  private static long spanNanos(List<Reading> stretch) {
+    return stretch.get(stretch.size() - 1).nanos() - stretch.get(0).nanos();
+  }
+}

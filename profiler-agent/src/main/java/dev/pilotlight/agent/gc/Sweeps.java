@@ -1,0 +1,52 @@
+package dev.pilotlight.agent.gc;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+/** What the latest collections mean for objects that were sampled before them. Thread-safe. */
+public final class Sweeps {
+  private static final int REMEMBERED = 512;
+
+  /**
+   * A finished collection. Whatever was unreachable at its start is gone, unless it was old.
+   *
+   * @param garbageBytes allocated since the one before
+   * @param youngBytes left in the young generation
+   */
+  public record Sweep(long startNanos, long garbageBytes, long youngBytes, long usedBytes) {}
+
+  private final Deque<Sweep> latest = new ArrayDeque<>();
+  private OptionalLong oldStartNanos = OptionalLong.empty();
+  private volatile long largestYoungBytes = Long.MAX_VALUE;
+
+  synchronized void add(Sweep sweep) {
+    latest.addLast(sweep);
+    if (latest.size() > REMEMBERED) {
+      latest.removeFirst();
+    }
+  }
+
+  synchronized void oldCollected(long startNanos) {
+    oldStartNanos = OptionalLong.of(startNanos);
+  }
+
+  /** Oldest first. */
+  public synchronized List<Sweep> since(long nanos) {
+    return latest.stream().filter(sweep -> sweep.startNanos() - nanos > 0).toList();
+  }
+
+  /** When the latest finished collection of old objects started. */
+  public synchronized OptionalLong oldStartNanos() {
+    return oldStartNanos;
+  }
+
+  /** A larger object is born old, and so is never promoted. */
+  public long largestYoungBytes() {
+    return largestYoungBytes;
+  }
+
+  void largestYoungBytes(long bytes) {
+    largestYoungBytes = bytes;
+  }
+}
