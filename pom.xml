@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>profiler-api</module>
     <module>exporter</module>
     <module>profiler-agent</module>
     <module>profiler-cli</module>

@@ -17,8 +17,9 @@ processors:
     spike_limit_percentage: 20
 
 exporters:
-  # It must be gRPC. The HTTP exporter moves the resource's strings into the dictionary, where
-  # Pyroscope does not look, and every service becomes unknown_service.
+  # Both OTLP exporters move the resource's strings into the dictionary, where Pyroscope 2.2 does not
+  # look. The agent therefore repeats service.name and service.instance.id on each sample. Add no
+  # resource attribute here that is not a string: Pyroscope would refuse the profile.
   otlp_grpc/pyroscope:
     endpoint: ${env:PYROSCOPE_ADDRESS:-localhost:4040}
     tls:

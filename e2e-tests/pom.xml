@@ -41,6 +41,15 @@
       <version>${okhttp.version}</version>
       <scope>test</scope>
     </dependency>
+<dependency>
+      <groupId>dev.pilotlight</groupId>
+      <artifactId>pilotlight-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>

@@ -23,6 +23,22 @@
       <artifactId>pilotlight-exporter</artifactId>
       <version>${project.version}</version>
     </dependency>
+<dependency>
+      <!-- A private copy, with which probes capture stacks. -->
+      <groupId>dev.pilotlight</groupId>
+      <artifactId>pilotlight-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jctools</groupId>
+      <artifactId>jctools-core</artifactId>
+      <version>4.0.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>

@@ -1,14 +1,15 @@
 package dev.pilotlight.benchmarks;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.pilotlight.harness.Child;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.lang.ref.Reference;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+
 /** What the marking table adds to G1's Remark and Cleanup pauses, on a heap of 8 GB. */
 final class G1LogBenchmark {
   private static final Pattern PAUSE = Pattern.compile("Pause (Remark|Cleanup) .* ([\\d.]+)ms");
@@ -36,11 +37,29 @@ final class G1LogBenchmark {
       for (int jdk : Benchmarks.jdks(arguments, 17, 25)) {
         for (String log : List.of("light", "marking")) {
           List<String> flags = new ArrayList<>(Profiler.PILOTLIGHT.flags(sink));
-          flags.addAll(List.of("-Dpilotlight.window=1s", "-Dpilotlight.gc.log=" + log, "-XX:+UseG1GC", "-Xms8g", "-Xmx8g", "-XX:+ExplicitGCInvokesConcurrent", "-Xlog:gc"));
+          flags.addAll(
+              List.of(
+                  "-Dpilotlight.window=1s",
+                  "-Dpilotlight.gc.log=" + log,
+                  "-XX:+UseG1GC",
+                  "-Xms8g",
+                  "-Xmx8g",
+                  "-XX:+ExplicitGCInvokesConcurrent",
+                  "-Xlog:gc"));
           try (Child child = Benchmarks.start(jdk, flags, BigHeap.class, 3).succeed()) {
             Map<String, Readings> pauses = new TreeMap<>();
-            PAUSE.matcher(child.stdout().split("loaded", 2)[1]).results().forEach(pause -> pauses.computeIfAbsent(pause.group(1), name -> new Readings()).add(Double.parseDouble(pause.group(2))));
-            pauses.forEach((name, millis) -> System.out.printf("JDK %d, gc.log=%s, %s: %s ms%n", jdk, log, name, millis.summary("%.1f")));
+            PAUSE
+                .matcher(child.stdout().split("loaded", 2)[1])
+                .results()
+                .forEach(
+                    pause ->
+                        pauses
+                            .computeIfAbsent(pause.group(1), name -> new Readings())
+                            .add(Double.parseDouble(pause.group(2))));
+            pauses.forEach(
+                (name, millis) ->
+                    System.out.printf(
+                        "JDK %d, gc.log=%s, %s: %s ms%n", jdk, log, name, millis.summary("%.1f")));
           }
         }
       }

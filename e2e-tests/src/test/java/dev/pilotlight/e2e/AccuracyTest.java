@@ -150,6 +150,14 @@ class AccuracyTest {
           sink.total("alloc_space", "ThreeSizes.main"),
           bytes,
           PERCENT);
+      for (String site : List.of(".small", ".medium", ".large")) {
+        // About 600 samples a site, so this allows for four standard errors beyond the 10%.
+        assertClose(
+            jdk + " bytes while adapting at " + site,
+            sink.total("alloc_space", site),
+            bytes / 3,
+            25);
+      }
       assertClose(
           jdk + " sleep while adapting", sink.total("wall", ".nap"), app.number("nap"), PERCENT);
 

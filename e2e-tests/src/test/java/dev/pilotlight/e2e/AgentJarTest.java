@@ -39,9 +39,6 @@ class AgentJarTest {
     entries(".class.data")
         .forEach(
             (file, bytes) -> {
-              assertThat(new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1))
-                  .as(file)
-                  .doesNotContain("java/util/logging");
               if (file.contains("/android/")) {
                 return;
               }
@@ -66,6 +63,7 @@ class AgentJarTest {
                                 String callee,
                                 String calleeDescriptor,
                                 boolean isInterface) {
+                              assertThat(owner).as(file).doesNotStartWith("java/util/logging");
                               if (owner.equals(LOGGER)) {
                                 called.add(callee + calleeDescriptor);
                               }

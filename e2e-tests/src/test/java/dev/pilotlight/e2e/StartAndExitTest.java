@@ -114,7 +114,13 @@ class StartAndExitTest {
                 Map.of())
             .succeed()) {
       assertThat(demo.stdout())
-          .contains("Catalog.editDistance", "Sessions.open", "Inventory.reserve", "target/demo");
+          .contains(
+              "Catalog.editDistance",
+              "Sessions.open",
+              "Inventory.reserve",
+              "was promoted",
+              "The live set is",
+              "target/demo");
     }
   }
 }

@@ -1,12 +1,14 @@
 package dev.pilotlight.workloads;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.lang.management.ManagementFactory;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.management.ObjectName;
 import jdk.test.whitebox.WhiteBox;
@@ -22,17 +24,19 @@ public final class HeapChurn {
   private static final int PER_MIB = (1 << 20) / OBJECT_BYTES;
   private static final int CHECK_ONE_IN = 8;
 
-  private static final Object[] RETAINED = new Object[Integer.getInteger("retained", 0) * ((1 << 20) / RETAINED_BYTES)];
+  private static final Object[] RETAINED =
+      new Object[Integer.getInteger("retained", 0) * ((1 << 20) / RETAINED_BYTES)];
   private static final Object[] RING = new Object[Integer.getInteger("ring", 1) * PER_MIB];
   private static final List<Object> LEAKED = new ArrayList<>();
   private static final Random RANDOM = new Random(1);
   private static long made;
+  private static long discarded;
   private static long promotedBytes;
 
   private HeapChurn() {}
 
   public static void main(String[] arguments) throws Exception {
-    long allocatedBefore = Work.allocatedBytes();
+
     Arrays.setAll(RETAINED, i -> new byte[RETAINED_BYTES - 16]);
     middleAged(RING.length);
     Work.truth("loaded", System.currentTimeMillis());
@@ -53,13 +57,22 @@ public final class HeapChurn {
       NANOSECONDS.sleep(start + MILLISECONDS.toNanos(10L * tick) - System.nanoTime());
     }
     Work.truth("seconds", (System.nanoTime() - start) / 1e9);
-    Work.truth("allocated", Work.allocatedBytes() - allocatedBefore);
+    // What this loop made is counted. What the JVM and the agent made, a percent or so, is asked
+    // for.
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long others =
+        LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum()
+            - Work.allocatedBytes();
+    Work.truth(
+        "allocated",
+        others + (long) RETAINED.length * RETAINED_BYTES + (made + discarded) * OBJECT_BYTES);
     if (Boolean.getBoolean("truth")) {
       tellTruth();
     }
   }
 
   private static void garbage(int objects) {
+    discarded += objects;
     for (int i = 0; i < objects; i++) {
       Work.sink = new byte[OBJECT_BYTES - 16];
     }
@@ -69,7 +82,8 @@ public final class HeapChurn {
     boolean random = Boolean.getBoolean("random");
     boolean check = Boolean.getBoolean("truth");
     for (int i = 0; i < objects; i++) {
-      int slot = random && made >= RING.length ? RANDOM.nextInt(RING.length) : (int) (made % RING.length);
+      int slot =
+          random && made >= RING.length ? RANDOM.nextInt(RING.length) : (int) (made % RING.length);
       if (check && slot % CHECK_ONE_IN == 0 && isOld(RING[slot])) {
         promotedBytes += CHECK_ONE_IN * OBJECT_BYTES;
       }
@@ -85,16 +99,41 @@ public final class HeapChurn {
   }
 
   private static boolean isOld(Object object) {
-    return object != null && Boolean.getBoolean("generational") && WhiteBox.INSTANCE.isObjectInOldGen0(object);
+    return object != null
+        && Boolean.getBoolean("generational")
+        && WhiteBox.INSTANCE.isObjectInOldGen0(object);
   }
 
   /** Waits for an export to pass before it forces the collection that measures the live set. */
   private static void tellTruth() throws Exception {
     Thread.sleep(1_200);
-    Work.truth("promoted", promotedBytes + OBJECT_BYTES * Stream.of(RING).filter(HeapChurn::isOld).count() + RETAINED_BYTES * Stream.of(RETAINED).filter(HeapChurn::isOld).count());
+    Work.truth(
+        "promoted",
+        promotedBytes
+            + OBJECT_BYTES * Stream.of(RING).filter(HeapChurn::isOld).count()
+            + RETAINED_BYTES * Stream.of(RETAINED).filter(HeapChurn::isOld).count());
     Work.truth("ended", System.currentTimeMillis());
-    String histogram = (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
-        "gcClassHistogram", new Object[] {new String[0]}, new String[] {String[].class.getName()});
-    Work.truth("live", histogram.strip().replaceFirst("(?s).*\\s", ""));
+    String histogram =
+        (String)
+            ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                    "gcClassHistogram",
+                    new Object[] {new String[0]},
+                    new String[] {String[].class.getName()});
+    // A full collection may leave dead space in place, filled with arrays that the histogram
+    // counts.
+    Work.truth(
+        "live",
+        histogram
+            .lines()
+            .map(line -> line.strip().split(" +", 0))
+            .filter(
+                cells ->
+                    cells[0].endsWith(":")
+                        && !cells[3].equals("[I")
+                        && !cells[3].contains("Filler"))
+            .mapToLong(cells -> Long.parseLong(cells[2]))
+            .sum());
   }
 }

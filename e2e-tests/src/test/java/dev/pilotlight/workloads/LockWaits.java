@@ -25,7 +25,7 @@ public final class LockWaits {
   private static void measure(
       String name, long holdNanos, Consumer<Runnable> locked, Runnable waiter)
       throws InterruptedException {
-    int rounds = (int) (1_200_000_000 / holdNanos);
+    int rounds = (int) Math.max(48, 1_000_000_000 / holdNanos);
     held = 0;
     passed = 0;
     Thread holder =

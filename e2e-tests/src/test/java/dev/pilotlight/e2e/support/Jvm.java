@@ -1,11 +1,11 @@
 package dev.pilotlight.e2e.support;
 
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.Project;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,8 @@ public final class Jvm {
 
   private final List<String> command = new ArrayList<>();
   private final Map<String, String> variables = new HashMap<>();
-  private String classPath = WORKLOADS + ":" + Project.API;
+  private String classPath =
+      WORKLOADS + ":" + WORKLOADS.resolveSibling("classes") + ":" + Project.API;
 
   public Jvm(Path java) {
     command.add(java.toString());

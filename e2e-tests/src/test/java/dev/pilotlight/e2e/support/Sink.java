@@ -93,15 +93,11 @@ public final class Sink implements AutoCloseable {
       byte[] body = body(request);
       String path = request.getUrl().encodedPath();
       if (path.contains("profiles")) {
-        // A Collector's gRPC exporter must leave strings inline, as we do, or Pyroscope loses them.
         var profiles =
-            behindCollector && !grpc
+            behindCollector
                 ? Contract.checkForwarded(body)
                 : Contract.check(
-                    body,
-                    behindCollector
-                        ? List.of("1")
-                        : request.getHeaders().values("OTLP-Profiles-Development-Version"));
+                    body, request.getHeaders().values("OTLP-Profiles-Development-Version"));
         profileRequests.add(request);
         MockResponse refused = refusal.get();
         if (refused != null) {

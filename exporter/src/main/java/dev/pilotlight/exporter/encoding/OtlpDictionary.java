@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The seven tables of one OTLP request. The numbers are the fields of {@code profiles.proto}. */
@@ -21,6 +23,17 @@ final class OtlpDictionary {
   private final Table<SpanLink> links = new Table<>();
   private final Table<Map.Entry<String, String>> attributes = new Table<>();
   private final Map<Labels, int[]> attributeLists = new HashMap<>();
+
+  private final Map<String, String> identity;
+
+  /**
+   * Every sample repeats the identity. Collectors move a resource's strings into the dictionary,
+   * where Pyroscope does not look for them, but they leave a sample's alone.
+   */
+  OtlpDictionary(Map<String, String> resource) {
+    identity = new TreeMap<>(resource);
+    identity.keySet().retainAll(Set.of("service.name", "service.instance.id"));
+  }
 
   int stack(CallStack stack) {
     int index = stacks.indexOf(stack);
@@ -40,7 +53,12 @@ final class OtlpDictionary {
 
   int[] attributes(Labels labels) {
     return attributeLists.computeIfAbsent(
-        labels, key -> key.asMap().entrySet().stream().mapToInt(attributes::indexOf).toArray());
+        labels,
+        key -> {
+          Map<String, String> all = new TreeMap<>(key.asMap());
+          all.putAll(identity);
+          return all.entrySet().stream().mapToInt(attributes::indexOf).toArray();
+        });
   }
 
   Message toMessage() throws IOException {

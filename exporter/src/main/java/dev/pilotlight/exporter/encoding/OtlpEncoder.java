@@ -20,13 +20,14 @@ public final class OtlpEncoder {
   private final Map<String, String> resource;
   private final RequestConsumer consumer;
   private final Message scope = new Message();
-  private OtlpDictionary dictionary = new OtlpDictionary();
+  private OtlpDictionary dictionary;
   private int samples;
   private int boundBytes;
 
   private OtlpEncoder(Map<String, String> resource, RequestConsumer consumer) {
     this.resource = resource;
     this.consumer = consumer;
+    this.dictionary = new OtlpDictionary(resource);
   }
 
   public static void encode(
@@ -73,7 +74,7 @@ public final class OtlpEncoder {
             .message(1, new Message().message(1, attributes).message(2, scope))
             .message(2, dictionary.toMessage());
     consumer.accept(request.toByteArray(), samples);
-    dictionary = new OtlpDictionary();
+    dictionary = new OtlpDictionary(resource);
     samples = 0;
     boundBytes = 0;
   }

@@ -23,9 +23,15 @@ public record Kind(String name, List<ValueType> valueTypes, ValueType periodType
           List.of(count("contentions"), new ValueType("delay", "nanoseconds")),
           count("contentions"));
 
-  public static final Kind LIVE_HEAP = new Kind("heap", List.of(count("inuse_objects"), bytes("inuse_space")), SPACE);
+  public static final Kind LIVE_HEAP =
+      new Kind("heap", List.of(count("inuse_objects"), bytes("inuse_space")), SPACE);
   public static final Kind PROMOTED = new Kind("promoted", List.of(bytes("promoted_space")), SPACE);
-  public static final Kind THREADS = new Kind("threads", List.of(count("threads")), count("threads"));
+  public static final Kind THREADS =
+      new Kind("threads", List.of(count("threads")), count("threads"));
+
+  public static Kind probe(String name, String unit) {
+    return new Kind(name, List.of(new ValueType(name, unit)), count("probe"));
+  }
 
   /** A state describes a moment, where the other kinds sum over a stretch of time. */
   public boolean isState() {

@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Checks a request against the ten rules in docs/profiles.md. A failure names its rule. */
@@ -35,10 +34,7 @@ public final class Contract {
     return check(body, false);
   }
 
-  /**
-   * Checks what a Collector's HTTP exporter passes on, which moves resource strings into the
-   * dictionary.
-   */
+  /** Checks what a Collector passes on, which has moved resource strings into the dictionary. */
   public static ExportProfilesServiceRequest checkForwarded(byte[] body) {
     return check(body, true);
   }
@@ -60,8 +56,9 @@ public final class Contract {
     for (var resource : request.getResourceProfilesList()) {
       checkResource(resource.getResource().getAttributesList());
       for (var scope : resource.getScopeProfilesList()) {
+        // The two attributes of the identity are on the samples as well.
         int shared =
-            resource.getResource().getAttributesCount() + scope.getScope().getAttributesCount();
+            resource.getResource().getAttributesCount() - 2 + scope.getScope().getAttributesCount();
         scope.getProfilesList().forEach(profile -> checkProfile(profile, shared));
       }
     }

@@ -1,5 +1,7 @@
 package dev.pilotlight.exporter.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pilotlight.exporter.model.Frame;
 import io.opentelemetry.proto.collector.profiles.v1development.ExportProfilesServiceRequest;
 import io.opentelemetry.proto.common.v1.AnyValue;
@@ -53,6 +55,11 @@ public record Decoded(
               labels.put(
                   tables.getStringTable(attribute.getKeyStrindex()),
                   text(attribute.getValue(), tables));
+            }
+            // Pyroscope reads the identity from here, since it misses a forwarded resource's
+            // strings.
+            for (String key : List.of("service.name", "service.instance.id")) {
+              assertThat(labels.remove(key)).isEqualTo(resource.get(key));
             }
             var link = tables.getLinkTable(sample.getLinkIndex());
             samples.add(

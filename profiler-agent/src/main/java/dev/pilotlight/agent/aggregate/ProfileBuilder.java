@@ -63,6 +63,17 @@ public final class ProfileBuilder {
     total.amount += amount;
   }
 
+  /** Multiplies every value so far. */
+  public void scale(double factor) {
+    totals
+        .keySet()
+        .forEach(
+            total -> {
+              total.count *= factor;
+              total.amount *= factor;
+            });
+  }
+
   private Total admit(Total total) {
     if (total.link == null) {
       frames += total.cost();

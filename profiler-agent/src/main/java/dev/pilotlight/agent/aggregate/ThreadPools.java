@@ -31,7 +31,7 @@ public final class ThreadPools {
   }
 
   /** {@code pool-3-thread-17} belongs to {@code pool-N-thread}. */
-  static String poolOf(String threadName) {
+  public static String poolOf(String threadName) {
     String withoutIds = ID.matcher(Text.fit(threadName, Labels.MAX_VALUE_BYTES)).replaceAll("\0");
     String pool = ORDINAL.matcher(withoutIds).replaceFirst("").replace('\0', 'N').strip();
     return pool.isEmpty() ? "unnamed" : pool;
@@ -41,16 +41,15 @@ public final class ThreadPools {
     if (byThreadName.size() >= MAX_REMEMBERED_NAMES) {
       byThreadName.clear();
     }
-    return byThreadName.computeIfAbsent(
-        threadName,
-        name -> {
-          String pool = poolOf(name);
-          if (pools.admits(pool, nowNanos)) {
-            return Labels.NONE.with(KEY, pool);
-          }
-          counts.folded.add("thread_pools", 1);
-          return Labels.NONE.with(KEY, BoundedValues.OTHER);
-        });
+    return byThreadName.computeIfAbsent(threadName, name -> labelsOfPool(poolOf(name)));
+  }
+
+  Labels labelsOfPool(String pool) {
+    if (pools.admits(pool, nowNanos)) {
+      return Labels.NONE.with(KEY, pool);
+    }
+    counts.folded.add("thread_pools", 1);
+    return Labels.NONE.with(KEY, BoundedValues.OTHER);
   }
 
   /** Forgets the names now and then, so that pools in use are seen again and keep their places. */

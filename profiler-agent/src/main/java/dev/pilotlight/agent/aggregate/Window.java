@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.aggregate;
 
 import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Kind;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Profile;
@@ -8,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The profiles under construction. Owned by the window thread, and used again for each window. */
 public final class Window {
@@ -18,11 +19,15 @@ public final class Window {
   private final Clock clock;
   private final SampleCounts counts;
   private final ThreadPools threadPools;
+  private final ContextHistory contexts;
+  private final ContextLabels contextLabels;
   private IdentityHashMap<Kind, ProfileBuilder> builders = new IdentityHashMap<>();
   private long startNanos;
   private long samplesTaken;
 
-  public Window(Clock clock, SampleCounts counts) {
+  public Window(Clock clock, SampleCounts counts, ContextHistory contexts) {
+    this.contexts = contexts;
+    this.contextLabels = new ContextLabels(counts);
     this.clock = clock;
     this.counts = counts;
     this.threadPools = new ThreadPools(counts);
@@ -34,8 +39,41 @@ public final class Window {
     return builders.computeIfAbsent(kind, key -> new ProfileBuilder(key, counts));
   }
 
+  /** Adds a sample that the engine took, with what its thread was working on at the time. */
+  public void add(Kind kind, long period, Origin origin, double count, double amount) {
+    profile(kind).period(period);
+    add(
+        kind,
+        origin.stack(),
+        labelsOfThread(origin.threadName()),
+        contexts.at(origin.threadId(), origin.nanos()),
+        count,
+        amount);
+    samplesTaken++;
+  }
+
+  public void add(
+      Kind kind,
+      CallStack stack,
+      Labels pool,
+      @Nullable SampleContext context,
+      double count,
+      double amount) {
+    if (context == null) {
+      profile(kind).add(stack, pool, null, count, amount);
+    } else {
+      profile(kind)
+          .add(
+              stack, contextLabels.addTo(pool, context, startNanos), context.link(), count, amount);
+    }
+  }
+
   public Labels labelsOfThread(String threadName) {
     return threadPools.labelsOf(threadName);
+  }
+
+  public Labels labelsOfPool(String pool) {
+    return threadPools.labelsOfPool(pool);
   }
 
   public SampleCounts counts() {
@@ -56,6 +94,7 @@ public final class Window {
     startNanos = endNanos;
     samplesTaken = 0;
     threadPools.advanceTo(endNanos);
+    contextLabels.forget();
 
     long startEpochNanos = start + clock.epochOffsetNanos();
     List<Profile> profiles = new ArrayList<>();

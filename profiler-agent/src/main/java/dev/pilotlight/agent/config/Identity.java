@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.config;
 
+import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Text;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +52,16 @@ public final class Identity {
     return attributes;
   }
 
+  /** Takes over the {@code service.*} attributes of the application's own SDK. */
+  public void adopt(Map<String, String> ofTracer) {
+    Map<String, String> merged = new LinkedHashMap<>(attributes);
+    // The namespace is a part of the service's name in Prometheus, so it must not be ours alone.
+    merged.remove("service.namespace");
+    ofTracer.forEach(
+        (key, value) -> merged.compute(key, (unused, ours) -> value.isEmpty() ? ours : value));
+    attributes = fitted(merged);
+  }
+
   private static Map<String, String> fitted(Map<String, String> given) {
     Map<String, String> kept = new LinkedHashMap<>();
     List<String> keys =
@@ -65,7 +76,7 @@ public final class Identity {
     for (String key : keys) {
       String value = given.get(key);
       if (value != null && kept.size() < MAX_ATTRIBUTES) {
-        kept.put(Text.fit(key, 1024), Text.fit(value, 2048));
+        kept.put(Text.fit(key, Labels.MAX_VALUE_BYTES), Text.fit(value, Labels.MAX_VALUE_BYTES));
       }
     }
     return Collections.unmodifiableMap(kept);

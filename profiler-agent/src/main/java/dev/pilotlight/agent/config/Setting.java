@@ -13,7 +13,10 @@ public final class Setting<T> {
 
   public static final Setting<Boolean> ENABLED = define("enabled", "true", Syntax.BOOLEAN);
   public static final Setting<Set<String>> PROFILES =
-      define("profiles", "cpu,wall,alloc,lock,heap,threads", Syntax.someOf("cpu", "wall", "alloc", "lock", "heap", "threads"));
+      define(
+          "profiles",
+          "cpu,wall,alloc,lock,heap,threads",
+          Syntax.someOf("cpu", "wall", "alloc", "lock", "heap", "threads"));
   public static final Setting<Long> WINDOW_NANOS =
       define("window", "10s", Syntax.nanos("1s", "10m"));
   public static final Setting<Long> CPU_INTERVAL_NANOS =
@@ -26,12 +29,19 @@ public final class Setting<T> {
       define("lock.interval", "10ms", Syntax.nanos("10us", "10s"));
   public static final Setting<Integer> STACK_DEPTH =
       define("stack.depth", "512", Syntax.number("a number", 1, 990).map(Long::intValue));
-  public static final Setting<String> GC_LOG = define("gc.log", "auto", Syntax.oneOf("auto", "marking", "light", "off"));
-  public static final Setting<Optional<Boolean>> JVM_METRICS = define("jvm.metrics", "auto", Syntax.BOOLEAN.orAuto());
+  public static final Setting<String> GC_LOG =
+      define("gc.log", "auto", Syntax.oneOf("auto", "marking", "light", "off"));
+  public static final Setting<Optional<Boolean>> JVM_METRICS =
+      define("jvm.metrics", "auto", Syntax.BOOLEAN.orAuto());
+  public static final Setting<Boolean> SPAN_LINKS = define("span.links", "true", Syntax.BOOLEAN);
+  public static final Setting<Boolean> FAST_SNAPSHOTS =
+      define("snapshot.fast", "true", Syntax.BOOLEAN);
   public static final Setting<Optional<Path>> OUTPUT_DIR = define("output.dir", "", Syntax.PATH);
   public static final Setting<Long> OUTPUT_MAX_BYTES =
       define("output.max.size", "256m", Syntax.bytes("1m", "1024g"));
   public static final Setting<Optional<Path>> WORK_DIR = define("work.dir", "", Syntax.PATH);
+  public static final Setting<Optional<Path>> SETTINGS_FILE =
+      define("settings.file", "", Syntax.PATH);
   public static final Setting<Boolean> START_BLOCKING =
       define("start", "background", Syntax.oneOf("background", "blocking").map("blocking"::equals));
 

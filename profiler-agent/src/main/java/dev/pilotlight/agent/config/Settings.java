@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The value of every {@link Setting}. Immutable. */
 public final class Settings {
@@ -35,8 +36,11 @@ public final class Settings {
     }
   }
 
-  /** The agent's arguments win over system properties, and those over environment variables. */
-  public static Settings read(String agentArguments, Environment environment) {
+  /**
+   * The settings file wins over the agent's arguments, those over properties, and those over
+   * variables.
+   */
+  public static Settings read(String agentArguments, String fileText, Environment environment) {
     Map<String, String> typed = new TreeMap<>();
     environment
         .all()
@@ -50,6 +54,17 @@ public final class Settings {
     // commas.
     addPairs(
         typed, agentArguments.replaceFirst("[,\\s]+$", "").split(",(?=[^,=]*=)", 0), environment);
+    Map<String, String> inFile = new HashMap<>();
+    String[] lines =
+        fileText
+            .replace("\ufeff", "")
+            .lines()
+            .filter(line -> !line.strip().startsWith("#"))
+            .map(line -> line.replaceFirst("^([^=:]*):", "$1="))
+            .toArray(String[]::new);
+    addPairs(inFile, lines, environment);
+    inFile.remove(Setting.SETTINGS_FILE.name);
+    typed.putAll(inFile);
     return new Settings(typed, environment);
   }
 
@@ -88,6 +103,16 @@ public final class Settings {
   @SuppressWarnings("unchecked") // The constructor pairs each setting with a value of its type.
   public <T> T get(Setting<T> setting) {
     return (T) requireNonNull(values.get(setting));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this || (other instanceof Settings that && values.equals(that.values));
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
   }
 
   public boolean profiles(String name) {

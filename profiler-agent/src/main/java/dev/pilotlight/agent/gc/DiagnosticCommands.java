@@ -1,9 +1,12 @@
 package dev.pilotlight.agent.gc;
 
-import java.io.IOException;
 import dev.pilotlight.agent.jvm.Internals;
+import java.io.IOException;
 import java.lang.reflect.Method;
-/** Runs what {@code jcmd} runs, without the platform MBeanServer that the public route would create. */
+
+/**
+ * Runs what {@code jcmd} runs, without the platform MBeanServer that the public route would create.
+ */
 final class DiagnosticCommands {
   private final Object bean;
   private final Method execute;

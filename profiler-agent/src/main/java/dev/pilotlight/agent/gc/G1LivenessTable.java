@@ -1,20 +1,24 @@
 package dev.pilotlight.agent.gc;
 
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Reads the table of regions that G1 logs after marking. Owned by the GC thread. */
 final class G1LivenessTable {
   private static final Pattern SPACES = Pattern.compile(" +");
-  private static final Pattern SUMMARY = Pattern.compile(" (?:next-)?live: (\\d{1,9}[.,]\\d\\d) MB");
+  private static final Pattern SUMMARY =
+      Pattern.compile(" (?:next-)?live: (\\d{1,9}[.,]\\d\\d) MB");
 
   private boolean reading;
   private int liveColumn;
   private long allBytes;
   private long edenBytes;
 
-  /** Takes what follows {@code ###}. At the end of a table that adds up, returns the marked bytes. */
+  /**
+   * Takes what follows {@code ###}. At the end of a table that adds up, returns the marked bytes.
+   */
   OptionalLong onRow(String row) {
     if (row.startsWith("PHASE")) {
       reading = row.startsWith("PHASE Post-Marking");
@@ -24,7 +28,10 @@ final class G1LivenessTable {
     } else if (reading && row.startsWith("SUMMARY")) {
       reading = false;
       Matcher summary = SUMMARY.matcher(row);
-      if (summary.find() && allBytes > 0 && Math.abs(Double.parseDouble(summary.group(1).replace(',', '.')) - allBytes / 0x1p20) < 0.02) {
+      if (summary.find()
+          && allBytes > 0
+          && Math.abs(Double.parseDouble(summary.group(1).replace(',', '.')) - allBytes / 0x1p20)
+              < 0.02) {
         // All of eden counts as live there, though none of it was marked.
         return OptionalLong.of(allBytes - edenBytes);
       }

@@ -1,12 +1,14 @@
 package dev.pilotlight.agent.gc;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** G1: promotion and marked bytes from the log, and rougher figures from notifications alone. */
 final class G1Reader implements CollectorReader {
   /** The table has a line for each region. With more, it adds over 10 ms to a pause. */
@@ -14,7 +16,9 @@ final class G1Reader implements CollectorReader {
 
   private static final int WINDOWS_PER_LOGGED_MARKING = 6;
   private static final long NEAR_NANOS = MILLISECONDS.toNanos(2);
-  private static final Pattern COPIED_TO_OLD = Pattern.compile("Old (?:PLAB allocation:.*?, used|other allocation:.*?, direct allocated): (\\d{1,18})B");
+  private static final Pattern COPIED_TO_OLD =
+      Pattern.compile(
+          "Old (?:PLAB allocation:.*?, used|other allocation:.*?, direct allocated): (\\d{1,18})B");
 
   /** What the log says of one young pause. */
   private record Logged(long endNanos, long copiedToOldBytes, boolean mixed, boolean failed) {}
@@ -36,7 +40,12 @@ final class G1Reader implements CollectorReader {
   private boolean hasMarked;
   private long previousOldBytes = Long.MAX_VALUE;
 
-  G1Reader(GcFacts facts, long regionBytes, boolean logMarking, boolean remarksNotified, long windowNanos) {
+  G1Reader(
+      GcFacts facts,
+      long regionBytes,
+      boolean logMarking,
+      boolean remarksNotified,
+      long windowNanos) {
     this.facts = facts;
     this.model = new PromotionModel(facts.promotion());
     this.fullCollections = new StopTheWorldReader(facts, model);
@@ -50,7 +59,10 @@ final class G1Reader implements CollectorReader {
   @Override
   public String logSelection(long nowNanos) {
     // The table lengthens the Remark and Cleanup pauses.
-    boolean due = logMarking && (loggedMarkingNanos.isEmpty() || nowNanos - loggedMarkingNanos.getAsLong() >= markingGapNanos);
+    boolean due =
+        logMarking
+            && (loggedMarkingNanos.isEmpty()
+                || nowNanos - loggedMarkingNanos.getAsLong() >= markingGapNanos);
     return "gc=info,gc+plab=debug,gc+liveness=" + (due ? "trace" : "off");
   }
 
@@ -59,7 +71,16 @@ final class G1Reader implements CollectorReader {
     String text = line.substring(line.indexOf(' ') + 1);
     if (text.startsWith("###")) {
       loggedMarkingNanos = OptionalLong.of(nanos);
-      table.onRow(text.substring(3).strip()).ifPresent(bytes -> facts.liveSet().add(bytes, Quality.MARKED, markingStartNanos == 0 ? nanos : markingStartNanos));
+      table
+          .onRow(text.substring(3).strip())
+          .ifPresent(
+              bytes ->
+                  facts
+                      .liveSet()
+                      .add(
+                          bytes,
+                          Quality.MARKED,
+                          markingStartNanos == 0 ? nanos : markingStartNanos));
     } else if (text.startsWith("Old ")) {
       Matcher copied = COPIED_TO_OLD.matcher(text);
       if (copied.lookingAt()) {
@@ -77,7 +98,12 @@ final class G1Reader implements CollectorReader {
 
   private void onYoungLine(String text, long nanos) {
     if (copiedLines == 2 && logged.size() < 256) {
-      logged.addLast(new Logged(nanos, copiedToOldBytes, text.contains("(Mixed)"), text.contains("Evacuation Failure")));
+      logged.addLast(
+          new Logged(
+              nanos,
+              copiedToOldBytes,
+              text.contains("(Mixed)"),
+              text.contains("Evacuation Failure")));
     }
     copiedToOldBytes = 0;
     copiedLines = 0;
@@ -85,7 +111,17 @@ final class G1Reader implements CollectorReader {
 
   private void onMarkingPause(String line, long nanos) {
     if (!remarksNotified) {
-      LoggedPauses.parse(line, nanos).ifPresent(pause -> facts.pauses().add(new Pauses.Pause("G1 Concurrent GC", "end of concurrent GC pause", pause.startNanos(), pause.durationNanos())));
+      LoggedPauses.parse(line, nanos)
+          .ifPresent(
+              pause ->
+                  facts
+                      .pauses()
+                      .add(
+                          new Pauses.Pause(
+                              "G1 Concurrent GC",
+                              "end of concurrent GC pause",
+                              pause.startNanos(),
+                              pause.durationNanos())));
     }
     if (line.contains("Remark")) {
       if (hasMarked && trough != null) {
@@ -128,7 +164,12 @@ final class G1Reader implements CollectorReader {
     } else if (log.mixed() || log.failed()) {
       // A mixed collection also copies from old to old, and a failed one promotes without copying.
       long atMostBytes = log.failed() ? Long.MAX_VALUE : log.copiedToOldBytes();
-      model.mixed(gc, log.mixed() ? Math.min(log.copiedToOldBytes(), Math.max(0, gc.oldGrowth())) : log.copiedToOldBytes(), atMostBytes);
+      model.mixed(
+          gc,
+          log.mixed()
+              ? Math.min(log.copiedToOldBytes(), Math.max(0, gc.oldGrowth()))
+              : log.copiedToOldBytes(),
+          atMostBytes);
     } else {
       model.young(gc, log.copiedToOldBytes());
     }

@@ -1,7 +1,14 @@
 package dev.pilotlight.agent.gc;
 
 /** One notification from a collector, on our clock. */
-record GcEvent(Type type, String name, String action, long startNanos, long endNanos, Heap before, Heap after) {
+record GcEvent(
+    Type type,
+    String name,
+    String action,
+    long startNanos,
+    long endNanos,
+    Heap before,
+    Heap after) {
   enum Type {
     /** A pause that empties the young generation. On G1 it may collect old regions too. */
     YOUNG,

@@ -4,10 +4,12 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.util.Optional;
 import java.util.OptionalDouble;
+
 /** What the GC thread has found out, for any thread to read. */
 public record GcFacts(Promotion promotion, LiveSet liveSet, Pauses pauses, Sweeps sweeps) {
   public static GcFacts empty(long startNanos, long windowNanos) {
-    return new GcFacts(new Promotion(), new LiveSet(startNanos, windowNanos), new Pauses(), new Sweeps());
+    return new GcFacts(
+        new Promotion(), new LiveSet(startNanos, windowNanos), new Pauses(), new Sweeps());
   }
 
   /** The time until the live set, growing as it does, fills the heap. */
@@ -18,8 +20,15 @@ public record GcFacts(Promotion promotion, LiveSet liveSet, Pauses pauses, Sweep
       return OptionalDouble.empty();
     }
     // The old generation must hold it all. Its limit is the whole heap's, where the split can move.
-    long limitBytes = ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getType() == MemoryType.HEAP).mapToLong(pool -> pool.getUsage().getMax()).max().orElse(0);
-    double seconds = (double) (limitBytes - now.get().bytes()) / growth.getAsDouble() - (double) (nowNanos - now.get().nanos()) / 1e9;
+    long limitBytes =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .mapToLong(pool -> pool.getUsage().getMax())
+            .max()
+            .orElse(0);
+    double seconds =
+        (double) (limitBytes - now.get().bytes()) / growth.getAsDouble()
+            - (double) (nowNanos - now.get().nanos()) / 1e9;
     return OptionalDouble.of(Math.max(0, seconds));
   }
 }

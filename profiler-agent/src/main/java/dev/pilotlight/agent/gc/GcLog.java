@@ -1,16 +1,17 @@
 package dev.pilotlight.agent.gc;
 
+import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.regex.Matcher;
-import java.util.function.ObjLongConsumer;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.io.RandomAccessFile;
-import dev.pilotlight.agent.jvm.WorkFiles;
+import java.nio.file.Path;
+import java.util.function.ObjLongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
- * A GC log of our own, beside whatever the user's {@code -Xlog} writes. Its file has no name, and is
- * emptied as it is read. Owned by the GC thread.
+ * A GC log of our own, beside whatever the user's {@code -Xlog} writes. Its file has no name, and
+ * is emptied as it is read. Owned by the GC thread.
  */
 final class GcLog implements Closeable {
   private static final int EMPTY_AT_BYTES = 256 << 10;
@@ -32,15 +33,21 @@ final class GcLog implements Closeable {
     this.file = file;
   }
 
-  static GcLog open(DiagnosticCommands commands, WorkFiles files, String selection) throws IOException {
+  static GcLog open(DiagnosticCommands commands, WorkFiles files, String selection)
+      throws IOException {
     // The JVM writes some lines inside pauses, where a stalled disk would stall the application.
-    return files.preferringMemory().use("gc.log", path -> {
-      String refusal = commands.execute(command(path, selection) + " output_options=filecount=0");
-      if (!refusal.isBlank()) {
-        throw new IOException(refusal);
-      }
-      return new GcLog(commands, path, new RandomAccessFile(path.toFile(), "rw"));
-    });
+    return files
+        .preferringMemory()
+        .use(
+            "gc.log",
+            path -> {
+              String refusal =
+                  commands.execute(command(path, selection) + " output_options=filecount=0");
+              if (!refusal.isBlank()) {
+                throw new IOException(refusal);
+              }
+              return new GcLog(commands, path, new RandomAccessFile(path.toFile(), "rw"));
+            });
   }
 
   private static String command(Path path, String selection) {
@@ -67,7 +74,8 @@ final class GcLog implements Closeable {
         break;
       }
       position += end;
-      for (String text : new String(buffer, 0, end, java.nio.charset.StandardCharsets.ISO_8859_1).split("\n", 0)) {
+      for (String text :
+          new String(buffer, 0, end, java.nio.charset.StandardCharsets.ISO_8859_1).split("\n", 0)) {
         Matcher line = LINE.matcher(text);
         if (line.matches()) {
           lines.accept(line.group(2), Long.parseLong(line.group(1)));

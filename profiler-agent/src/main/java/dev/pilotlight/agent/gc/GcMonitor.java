@@ -1,14 +1,14 @@
 package dev.pilotlight.agent.gc;
 
-import dev.pilotlight.agent.jvm.Host;
-import java.io.IOException;
-import dev.pilotlight.agent.jvm.Job;
-import dev.pilotlight.exporter.log.Log;
-import java.lang.management.ManagementFactory;
-import org.jspecify.annotations.Nullable;
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
-import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.pilotlight.agent.jvm.Host;
+import dev.pilotlight.agent.jvm.Job;
+import dev.pilotlight.exporter.log.Log;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
 
 /** The GC thread's work: feeds notifications and log lines to the collector's reader. */
 public final class GcMonitor implements Job {
@@ -38,10 +38,22 @@ public final class GcMonitor implements Job {
 
   private CollectorReader readerFor(String names, Settings settings) {
     if (names.contains("G1 ")) {
-      long regionBytes = Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("G1HeapRegionSize").getValue());
+      long regionBytes =
+          Long.parseLong(
+              ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                  .getVMOption("G1HeapRegionSize")
+                  .getValue());
       String log = settings.get(Setting.GC_LOG);
-      boolean logMarking = log.equals("marking") || (log.equals("auto") && Runtime.getRuntime().maxMemory() / regionBytes <= G1Reader.MAX_LOGGED_REGIONS);
-      return new G1Reader(facts, regionBytes, logMarking, names.contains("G1 Concurrent GC"), settings.get(Setting.WINDOW_NANOS));
+      boolean logMarking =
+          log.equals("marking")
+              || (log.equals("auto")
+                  && Runtime.getRuntime().maxMemory() / regionBytes <= G1Reader.MAX_LOGGED_REGIONS);
+      return new G1Reader(
+          facts,
+          regionBytes,
+          logMarking,
+          names.contains("G1 Concurrent GC"),
+          settings.get(Setting.WINDOW_NANOS));
     }
     if (names.contains("ZGC")) {
       return new ZReader(facts);
@@ -49,15 +61,23 @@ public final class GcMonitor implements Job {
     if (names.contains("Shenandoah")) {
       return new ShenandoahReader(facts, names.contains("Young Gen"));
     }
-    return names.contains("MarkSweep") ? new StopTheWorldReader(facts, new PromotionModel(facts.promotion())) : (gc, allocationRate) -> {};
+    return names.contains("MarkSweep")
+        ? new StopTheWorldReader(facts, new PromotionModel(facts.promotion()))
+        : (gc, allocationRate) -> {};
   }
 
   private void openLog() {
     logSelection = reader.logSelection(host.clock().nanos());
     try {
-      log = logSelection.isEmpty() ? null : GcLog.open(new DiagnosticCommands(host.internals()), host.files(), logSelection);
+      log =
+          logSelection.isEmpty()
+              ? null
+              : GcLog.open(new DiagnosticCommands(host.internals()), host.files(), logSelection);
     } catch (IOException | ReflectiveOperationException e) {
-      Log.once("the GC figures will be rougher: cannot open a GC log (" + e.getMessage() + "); set work.dir to a writable folder");
+      Log.once(
+          "the GC figures will be rougher: cannot open a GC log ("
+              + e.getMessage()
+              + "); set work.dir to a writable folder");
     }
   }
 
@@ -74,10 +94,11 @@ public final class GcMonitor implements Job {
     if (log == null) {
       return;
     }
-    log.read((line, nanos) -> {
-      loggedPauses.onLine(line, nanos);
-      reader.onLine(line, nanos);
-    });
+    log.read(
+        (line, nanos) -> {
+          loggedPauses.onLine(line, nanos);
+          reader.onLine(line, nanos);
+        });
     String wanted = reader.logSelection(host.clock().nanos());
     if (!wanted.equals(logSelection)) {
       log.select(wanted);
@@ -93,8 +114,16 @@ public final class GcMonitor implements Job {
     if (gc.type() != GcEvent.Type.PAUSE) {
       long nowNanos = host.clock().nanos();
       long allocated = host.counters().allocatedBytes();
-      allocationRate = (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - collectedNanos);
-      facts.sweeps().add(new Sweeps.Sweep(gc.startNanos(), Math.max(allocated - allocatedBytes, gc.before().eden()), gc.after().young(), gc.after().total()));
+      allocationRate =
+          (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - collectedNanos);
+      facts
+          .sweeps()
+          .add(
+              new Sweeps.Sweep(
+                  gc.startNanos(),
+                  Math.max(allocated - allocatedBytes, gc.before().eden()),
+                  gc.after().young(),
+                  gc.after().total()));
       collectedNanos = nowNanos;
       allocatedBytes = allocated;
     }

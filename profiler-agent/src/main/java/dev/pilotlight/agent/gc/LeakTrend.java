@@ -3,11 +3,12 @@ package dev.pilotlight.agent.gc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.OptionalDouble;
+
 /**
  * Looks for lasting growth in readings of one quality. A slope is the median of the slopes between
  * all pairs of readings (Theil-Sen), which a few wild readings cannot move.
@@ -33,7 +34,8 @@ final class LeakTrend {
   }
 
   void add(Reading reading) {
-    long earliestNanos = readings.isEmpty() ? warmNanos : readings.get(readings.size() - 1).nanos() + windowNanos;
+    long earliestNanos =
+        readings.isEmpty() ? warmNanos : readings.get(readings.size() - 1).nanos() + windowNanos;
     if (reading.nanos() - earliestNanos < 0) {
       return;
     }
@@ -44,24 +46,43 @@ final class LeakTrend {
     verdict = null;
   }
 
-  /** Drops the reading whose neighbours are closest for their age, so that history reaches far back. */
+  /**
+   * Drops the reading whose neighbours are closest for their age, so that history reaches far back.
+   */
   private void thin(long nowNanos) {
-    IntStream.range(1, readings.size() - 1).boxed()
-        .min(Comparator.comparingDouble(i -> (double) (readings.get(i + 1).nanos() - readings.get(i - 1).nanos()) / (double) (nowNanos - readings.get(i).nanos())))
+    IntStream.range(1, readings.size() - 1)
+        .boxed()
+        .min(
+            Comparator.comparingDouble(
+                i ->
+                    (double) (readings.get(i + 1).nanos() - readings.get(i - 1).nanos())
+                        / (double) (nowNanos - readings.get(i).nanos())))
         .ifPresent(i -> readings.remove((int) i));
   }
 
   /** Readings that stopped for longer than they lasted say nothing about today. */
   boolean hasEnoughReadings(long nowNanos) {
-    return isEnough(readings) && nowNanos - readings.get(readings.size() - 1).nanos() < spanNanos(readings);
+    return isEnough(readings)
+        && nowNanos - readings.get(readings.size() - 1).nanos() < spanNanos(readings);
   }
 
   /** Tries ever shorter stretches that end now, since a leak may start at any time. */
   OptionalDouble bytesPerSecond() {
     if (verdict == null) {
       verdict = OptionalDouble.empty();
-      for (List<Reading> stretch = readings; verdict.isEmpty() && isEnough(stretch); stretch = stretch.subList(stretch.size() / 4, stretch.size())) {
-        verdict = lastingGrowth(stretch);
+      for (List<Reading> stretch = readings;
+          verdict.isEmpty() && isEnough(stretch);
+          stretch = stretch.subList(stretch.size() / 4, stretch.size())) {
+        List<Reading> before =
+            readings.subList(
+                Math.max(0, readings.size() - 2 * stretch.size()),
+                readings.size() - stretch.size() + 1);
+        OptionalDouble growth = lastingGrowth(stretch);
+        // Straight enough, but much slower than before: the tail of a warm-up.
+        if (growth.isPresent()
+            && (before.size() < 2 || slope(before) < 1.6 * growth.getAsDouble())) {
+          verdict = growth;
+        }
       }
     }
     return verdict;
@@ -80,7 +101,8 @@ final class LeakTrend {
     // Warm-up slows down, and a step is over at once. A leak keeps its pace in each third.
     for (int third = 0; third < 3; third++) {
       int last = stretch.size() - 1;
-      double pace = slope(stretch.subList(last * third / 3, (last * (third + 1) + 2) / 3 + 1)) / slope;
+      double pace =
+          slope(stretch.subList(last * third / 3, (last * (third + 1) + 2) / 3 + 1)) / slope;
       if (pace < 0.6 || pace > 1.6) {
         return OptionalDouble.empty();
       }
@@ -92,7 +114,10 @@ final class LeakTrend {
     DoubleStream.Builder slopes = DoubleStream.builder();
     for (int i = 0; i < stretch.size(); i++) {
       for (Reading later : stretch.subList(i + 1, stretch.size())) {
-        slopes.add((double) (later.bytes() - stretch.get(i).bytes()) * 1e9 / (double) (later.nanos() - stretch.get(i).nanos()));
+        slopes.add(
+            (double) (later.bytes() - stretch.get(i).bytes())
+                * 1e9
+                / (double) (later.nanos() - stretch.get(i).nanos()));
       }
     }
     return Medians.of(slopes.build());
@@ -100,7 +125,13 @@ final class LeakTrend {
 
   private static double scatter(List<Reading> stretch, double slope) {
     long originNanos = stretch.get(0).nanos();
-    double[] offsets = stretch.stream().mapToDouble(reading -> (double) reading.bytes() - slope * (double) (reading.nanos() - originNanos) / 1e9).toArray();
+    double[] offsets =
+        stretch.stream()
+            .mapToDouble(
+                reading ->
+                    (double) reading.bytes()
+                        - slope * (double) (reading.nanos() - originNanos) / 1e9)
+            .toArray();
     double middle = Medians.of(Arrays.stream(offsets));
     return Medians.of(Arrays.stream(offsets).map(offset -> Math.abs(offset - middle)));
   }

@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+
 /** The readings of the live set, and what they say together. Thread-safe. */
 public final class LiveSet {
   private static final int RECENT_WINDOWS = 60;
@@ -29,7 +30,9 @@ public final class LiveSet {
   /** The best reading among those that are not much older than the newest. */
   public synchronized Optional<Reading> current() {
     long newestNanos = latest.values().stream().mapToLong(Reading::nanos).max().orElse(0);
-    return latest.values().stream().filter(reading -> newestNanos - reading.nanos() <= RECENT_WINDOWS * windowNanos).findFirst();
+    return latest.values().stream()
+        .filter(reading -> newestNanos - reading.nanos() <= RECENT_WINDOWS * windowNanos)
+        .findFirst();
   }
 
   /** Bytes a second, if the best quality that has enough readings shows lasting growth. */

@@ -1,17 +1,20 @@
 package dev.pilotlight.agent.gc;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * The exact times of pauses, from the log. Notifications count whole milliseconds, in which nearly
  * every pause of ZGC and Shenandoah is 0. Owned by the GC thread.
  */
 final class LoggedPauses {
-  private static final Pattern PAUSE = Pattern.compile("GC\\(\\d+\\) (?:[yYO]: )?Pause .* (\\d{1,9}[.,]\\d{3})ms");
+  private static final Pattern PAUSE =
+      Pattern.compile("GC\\(\\d+\\) (?:[yYO]: )?Pause .* (\\d{1,9}[.,]\\d{3})ms");
   private static final long NEAR_NANOS = MILLISECONDS.toNanos(3);
   private static final int MAX_WAITING = 256;
 
@@ -44,8 +47,10 @@ final class LoggedPauses {
     long durationNanos = gc.endNanos() - gc.startNanos();
     while (!waiting.isEmpty() && waiting.getFirst().startNanos() - gc.startNanos() < NEAR_NANOS) {
       Timing logged = waiting.removeFirst();
-      if (gc.startNanos() - logged.startNanos() < NEAR_NANOS && Math.abs(logged.durationNanos() - durationNanos) < NEAR_NANOS / 2) {
-        return new Pauses.Pause(gc.name(), gc.action(), logged.startNanos(), logged.durationNanos());
+      if (gc.startNanos() - logged.startNanos() < NEAR_NANOS
+          && Math.abs(logged.durationNanos() - durationNanos) < NEAR_NANOS / 2) {
+        return new Pauses.Pause(
+            gc.name(), gc.action(), logged.startNanos(), logged.durationNanos());
       }
     }
     return new Pauses.Pause(gc.name(), gc.action(), gc.startNanos(), durationNanos);

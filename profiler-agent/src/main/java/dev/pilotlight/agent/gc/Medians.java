@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.gc;
 
 import java.util.stream.DoubleStream;
+
 final class Medians {
   private Medians() {}
 

@@ -1,25 +1,26 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.sun.management.GarbageCollectionNotificationInfo;
+import com.sun.management.GcInfo;
 import dev.pilotlight.agent.jvm.Clock;
 import java.lang.management.GarbageCollectorMXBean;
-import java.util.HashSet;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.lang.management.ManagementFactory;
-import java.util.Map;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
-import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import com.sun.management.GarbageCollectionNotificationInfo;
-import com.sun.management.GcInfo;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The collectors' notifications. The JVM's one notification thread, which the application's own
@@ -33,7 +34,9 @@ final class Notifications implements NotificationListener {
   private final Set<String> heapPools = new HashSet<>();
   private final Clock clock;
 
-  /** GcInfo counts milliseconds from the end of the JVM's initialisation: that moment, on our clock. */
+  /**
+   * GcInfo counts milliseconds from the end of the JVM's initialisation: that moment, on our clock.
+   */
   private long originNanos;
 
   private long lastError;
@@ -41,7 +44,10 @@ final class Notifications implements NotificationListener {
   Notifications(Clock clock) {
     this.clock = clock;
     // The uptime counts from an earlier moment, by 15 to 200 ms.
-    originNanos = ManagementFactory.getRuntimeMXBean().getStartTime() * MILLI + MILLI / 2 - clock.epochOffsetNanos();
+    originNanos =
+        ManagementFactory.getRuntimeMXBean().getStartTime() * MILLI
+            + MILLI / 2
+            - clock.epochOffsetNanos();
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
       if (pool.getType() == MemoryType.HEAP) {
         heapPools.add(pool.getName());
@@ -66,18 +72,24 @@ final class Notifications implements NotificationListener {
     if (notification == null) {
       return null;
     }
-    GarbageCollectionNotificationInfo info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+    GarbageCollectionNotificationInfo info =
+        GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
     GcInfo gc = info.getGcInfo();
     calibrate(notification.getTimeStamp(), gc.getEndTime());
-    return new GcEvent(typeOf(info.getGcName(), info.getGcAction()), info.getGcName(), info.getGcAction(),
-        originNanos + gc.getStartTime() * MILLI + MILLI / 2, originNanos + gc.getEndTime() * MILLI + MILLI / 2,
-        heap(gc.getMemoryUsageBeforeGc()), heap(gc.getMemoryUsageAfterGc()));
+    return new GcEvent(
+        typeOf(info.getGcName(), info.getGcAction()),
+        info.getGcName(),
+        info.getGcAction(),
+        originNanos + gc.getStartTime() * MILLI + MILLI / 2,
+        originNanos + gc.getEndTime() * MILLI + MILLI / 2,
+        heap(gc.getMemoryUsageBeforeGc()),
+        heap(gc.getMemoryUsageAfterGc()));
   }
 
   /**
    * Each notification has its end on both clocks. Small steps average out the rounding, and let no
-   * single reading, taken across a step of the wall clock, move the origin far. Two that agree on a large
-   * error mean that the wall clock stepped before we started.
+   * single reading, taken across a step of the wall clock, move the origin far. Two that agree on a
+   * large error mean that the wall clock stepped before we started.
    */
   private void calibrate(long endEpochMillis, long endMillis) {
     long error = (endEpochMillis - endMillis) * MILLI - clock.epochOffsetNanos() - originNanos;
@@ -85,8 +97,6 @@ final class Notifications implements NotificationListener {
     originNanos += wasWrong ? error : Math.max(-MILLI, Math.min(MILLI, error)) / 8;
     lastError = error;
   }
-
-
 
   private static GcEvent.Type typeOf(String name, String action) {
     if (name.endsWith("Cycles")) {
@@ -103,7 +113,8 @@ final class Notifications implements NotificationListener {
     long[] used = new long[3];
     for (String pool : heapPools) {
       MemoryUsage usage = pools.get(pool);
-      int part = pool.contains("Eden") ? 0 : pool.contains("Survivor") || pool.contains("Young") ? 1 : 2;
+      int part =
+          pool.contains("Eden") ? 0 : pool.contains("Survivor") || pool.contains("Young") ? 1 : 2;
       used[part] += usage == null ? 0 : usage.getUsed();
     }
     return new GcEvent.Heap(used[0], used[1], used[2]);

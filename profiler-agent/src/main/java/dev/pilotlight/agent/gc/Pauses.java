@@ -2,8 +2,9 @@ package dev.pilotlight.agent.gc;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The pauses of the collector. Thread-safe. */
 public final class Pauses {
   private static final int MAX_WAITING = 16_384;

@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.gc;
 
 import java.util.Optional;
+
 /** The bytes promoted to the old generation since the start. Thread-safe. */
 public final class Promotion {
   /** The imputed bytes are a part of all the bytes. */

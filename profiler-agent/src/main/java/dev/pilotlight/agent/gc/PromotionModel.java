@@ -3,6 +3,7 @@ package dev.pilotlight.agent.gc;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.DoubleUnaryOperator;
+
 /**
  * Promotion by the collectors that copy in pauses. A plain young collection shows it. One that also
  * frees old objects hides it, so there it is imputed from the latest plain ones.
@@ -32,11 +33,18 @@ final class PromotionModel {
     fullInARow = 0;
     promotion.add(promotedBytes, 0);
     remember(promotedPerSurvivor, promotedBytes, gc.before().survivor());
-    remember(retainedPerEden, Math.max(0, promotedBytes + gc.after().survivor() - gc.before().survivor()), gc.before().eden());
+    remember(
+        retainedPerEden,
+        Math.max(0, promotedBytes + gc.after().survivor() - gc.before().survivor()),
+        gc.before().eden());
   }
 
   void mixed(GcEvent gc, long atLeastBytes, long atMostBytes) {
-    impute(atLeastBytes, Math.min(atMostBytes, gc.before().young()), promotedPerSurvivor, ratio -> ratio * (double) gc.before().survivor());
+    impute(
+        atLeastBytes,
+        Math.min(atMostBytes, gc.before().young()),
+        promotedPerSurvivor,
+        ratio -> ratio * (double) gc.before().survivor());
   }
 
   void full(GcEvent gc) {
@@ -44,12 +52,20 @@ final class PromotionModel {
       retainedPerEden.clear();
     }
     long atMostBytes = Math.min(gc.before().young() - gc.after().young(), gc.after().old());
-    impute(Math.max(0, gc.oldGrowth()), atMostBytes, retainedPerEden, ratio -> (double) (gc.before().survivor() - gc.after().young()) + ratio * (double) gc.before().eden());
+    impute(
+        Math.max(0, gc.oldGrowth()),
+        atMostBytes,
+        retainedPerEden,
+        ratio ->
+            (double) (gc.before().survivor() - gc.after().young())
+                + ratio * (double) gc.before().eden());
   }
 
-  private void impute(long atLeastBytes, long atMostBytes, Deque<Double> ratios, DoubleUnaryOperator model) {
+  private void impute(
+      long atLeastBytes, long atMostBytes, Deque<Double> ratios, DoubleUnaryOperator model) {
     if (!ratios.isEmpty()) {
-      long expectedBytes = Math.round(model.applyAsDouble(Medians.of(ratios.stream().mapToDouble(ratio -> ratio))));
+      long expectedBytes =
+          Math.round(model.applyAsDouble(Medians.of(ratios.stream().mapToDouble(ratio -> ratio))));
       promotion.add(atLeastBytes, Math.max(0, Math.min(expectedBytes, atMostBytes) - atLeastBytes));
     } else if (atMostBytes - atLeastBytes <= CLOSE_BYTES) {
       promotion.add(atLeastBytes, 0);

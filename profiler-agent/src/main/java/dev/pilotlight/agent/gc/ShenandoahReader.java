@@ -2,9 +2,13 @@ package dev.pilotlight.agent.gc;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-/** Shenandoah. With generations, nothing tells a young cycle from an old one, or gives marked bytes. */
+
+/**
+ * Shenandoah. With generations, nothing tells a young cycle from an old one, or gives marked bytes.
+ */
 final class ShenandoahReader implements CollectorReader {
-  private static final Pattern EXPECTED_LIVE = Pattern.compile("GC\\((\\d{1,18})\\) Pacer for Mark\\. Expected Live: (\\d{1,9})([BKMG]),");
+  private static final Pattern EXPECTED_LIVE =
+      Pattern.compile("GC\\((\\d{1,18})\\) Pacer for Mark\\. Expected Live: (\\d{1,9})([BKMG]),");
 
   private final GcFacts facts;
   private final boolean generational;
@@ -27,9 +31,15 @@ final class ShenandoahReader implements CollectorReader {
     Matcher pacer = EXPECTED_LIVE.matcher(line);
     if (pacer.lookingAt()) {
       long cycle = Long.parseLong(pacer.group(1));
-      // A cycle that was cut short has marked only a part. The pause that finishes it takes a number.
+      // A cycle that was cut short has marked only a part. The pause that finishes it takes a
+      // number.
       if (cycle == previousCycle + 1) {
-        facts.liveSet().add(Long.parseLong(pacer.group(2)) << (10 * "BKMG".indexOf(pacer.group(3))), Quality.MARKED, previousMarkNanos);
+        facts
+            .liveSet()
+            .add(
+                Long.parseLong(pacer.group(2)) << (10 * "BKMG".indexOf(pacer.group(3))),
+                Quality.MARKED,
+                previousMarkNanos);
       }
       previousCycle = cycle;
       previousMarkNanos = nanos;
@@ -43,7 +53,12 @@ final class ShenandoahReader implements CollectorReader {
     if (gc.type() != GcEvent.Type.CYCLE) {
       return;
     }
-    facts.liveSet().add(gc.after().total(), generational ? Quality.UNCOLLECTED : Quality.UPPER_BOUND, gc.endNanos());
+    facts
+        .liveSet()
+        .add(
+            gc.after().total(),
+            generational ? Quality.UNCOLLECTED : Quality.UPPER_BOUND,
+            gc.endNanos());
     if (generational) {
       facts.promotion().add(Math.max(0, gc.oldGrowth()), 0);
     }

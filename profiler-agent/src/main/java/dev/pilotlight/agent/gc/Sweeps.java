@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
+
 /** What the latest collections mean for objects that were sampled before them. Thread-safe. */
 public final class Sweeps {
   private static final int REMEMBERED = 512;

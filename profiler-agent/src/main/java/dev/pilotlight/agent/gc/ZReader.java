@@ -1,12 +1,16 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** ZGC, with or without generations. Its log counts in whole megabytes, rounded down. */
 final class ZReader implements CollectorReader {
-  private static final Pattern ROW = Pattern.compile("GC\\((\\d+)\\) ([yYO]:)? *(Live|Promoted): +- +(?:- +)?(\\d{1,9})M \\(\\d+%\\)(?:.* (\\d{1,9})M \\(\\d+%\\))?[ -]*");
+  private static final Pattern ROW =
+      Pattern.compile(
+          "GC\\((\\d+)\\) ([yYO]:)? *(Live|Promoted): +- +(?:- +)?(\\d{1,9})M \\(\\d+%\\)(?:.*"
+              + " (\\d{1,9})M \\(\\d+%\\))?[ -]*");
   private static final Pattern MARK_START = Pattern.compile("GC\\(\\d+\\) (Y: )?Pause Mark Start");
 
   private final GcFacts facts;
@@ -41,8 +45,11 @@ final class ZReader implements CollectorReader {
     } else if (generation.equals("Y:")) {
       youngCycle = row.group(1);
       youngLiveBytes = bytes(row.group(4));
-    } else if (markStartNanos.isPresent() && (generation.isEmpty() || (generation.equals("O:") && row.group(1).equals(youngCycle)))) {
-      facts.liveSet().add(youngLiveBytes + bytes(row.group(4)), Quality.MARKED, markStartNanos.getAsLong());
+    } else if (markStartNanos.isPresent()
+        && (generation.isEmpty() || (generation.equals("O:") && row.group(1).equals(youngCycle)))) {
+      facts
+          .liveSet()
+          .add(youngLiveBytes + bytes(row.group(4)), Quality.MARKED, markStartNanos.getAsLong());
     }
   }
 
@@ -60,9 +67,14 @@ final class ZReader implements CollectorReader {
     if (!gc.name().contains("Minor")) {
       facts.sweeps().oldCollected(gc.startNanos());
       // Minor cycles within a major one have already freed most of what was allocated during it.
-      double allocatedBytes = Math.min((double) (gc.name().contains("Major") ? gc.after().young() : gc.after().total()), allocationRate * (double) (gc.endNanos() - gc.startNanos()));
+      double allocatedBytes =
+          Math.min(
+              (double) (gc.name().contains("Major") ? gc.after().young() : gc.after().total()),
+              allocationRate * (double) (gc.endNanos() - gc.startNanos()));
       if (allocatedBytes < (double) gc.after().total()) {
-        facts.liveSet().add(gc.after().total() - (long) allocatedBytes, Quality.ESTIMATE, gc.startNanos());
+        facts
+            .liveSet()
+            .add(gc.after().total() - (long) allocatedBytes, Quality.ESTIMATE, gc.startNanos());
       }
     }
   }

@@ -1,21 +1,23 @@
 package dev.pilotlight.agent.heap;
 
-import dev.pilotlight.exporter.model.CallStack;
-import dev.pilotlight.agent.jvm.Clock;
-import java.util.function.Consumer;
-import dev.pilotlight.exporter.model.Frame;
+import dev.pilotlight.agent.aggregate.ProfileBuilder;
+import dev.pilotlight.agent.aggregate.Source;
+import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.gc.GcFacts;
+import dev.pilotlight.agent.gc.Promotion;
+import dev.pilotlight.agent.gc.Sweeps;
+import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.agent.sampling.Survivor;
+import dev.pilotlight.agent.sampling.SurvivorWatcher;
+import dev.pilotlight.exporter.model.CallStack;
+import dev.pilotlight.exporter.model.Frame;
 import dev.pilotlight.exporter.model.Kind;
 import dev.pilotlight.exporter.model.Labels;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.pilotlight.agent.aggregate.ProfileBuilder;
-import dev.pilotlight.agent.aggregate.Source;
-import dev.pilotlight.agent.sampling.Survivor;
-import dev.pilotlight.agent.sampling.SurvivorWatcher;
-import dev.pilotlight.agent.gc.Sweeps;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import dev.pilotlight.agent.aggregate.Window;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Makes the profiles of what stays alive and what gets promoted, from each recording's surviving
  * objects. docs/gc.md says exactly what they measure. Owned by the window thread.
@@ -45,11 +47,14 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     this.facts = facts;
     this.clock = clock;
     this.windowNanos = windowNanos;
+    this.profiledPromotionBytes =
+        facts.promotion().totals().map(Promotion.Totals::bytes).orElse(0L);
   }
 
   @Override
   public long minIntervalBytes() {
-    return mostGarbage(facts.sweeps().since(clock.nanos() - USUAL_WINDOWS * windowNanos)) / GARBAGE_SLOTS;
+    return mostGarbage(facts.sweeps().since(clock.nanos() - USUAL_WINDOWS * windowNanos))
+        / GARBAGE_SLOTS;
   }
 
   @Override
@@ -61,11 +66,17 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     if (sweeps.isEmpty()) {
       return windowCloses && closedWindows >= WINDOWS_DURING_A_LEAK;
     }
-    lowestUsedBytes = Math.min(lowestUsedBytes, sweeps.stream().mapToLong(Sweeps.Sweep::usedBytes).min().orElseThrow());
-    boolean filling = (sweeps.get(sweeps.size() - 1).usedBytes() - lowestUsedBytes) / intervalBytes > RETAINED_SLOTS;
+    lowestUsedBytes =
+        Math.min(
+            lowestUsedBytes,
+            sweeps.stream().mapToLong(Sweeps.Sweep::usedBytes).min().orElseThrow());
+    boolean filling =
+        (sweeps.get(sweeps.size() - 1).usedBytes() - lowestUsedBytes) / intervalBytes
+            > RETAINED_SLOTS;
     if (windowCloses && closedWindows >= plannedWindows) {
       boolean leaking = facts.liveSet().growth(clock.nanos()).isPresent();
-      plannedWindows = Math.min(3 * plannedWindows, leaking ? WINDOWS_DURING_A_LEAK : USUAL_WINDOWS);
+      plannedWindows =
+          Math.min(3 * plannedWindows, leaking ? WINDOWS_DURING_A_LEAK : USUAL_WINDOWS);
       return true;
     }
     return filling;
@@ -87,34 +98,53 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
       window.counts().folded.add("live_table_full", 1);
     }
     UnaryOperator<CallStack> marked = stack -> full ? stack.withRoot(TABLE_FULL) : stack;
-    addPromoted(PromotedSurvivors.among(survivors, last, facts.sweeps()), marked, intervalBytes, window);
+    addPromoted(
+        PromotedSurvivors.among(survivors, last, facts.sweeps()), marked, intervalBytes, window);
 
     // Dead objects in the old generation look alive, so prefer the view from its last collection.
     long oldNanos = facts.sweeps().oldStartNanos().orElse(startNanos);
     boolean proven = 2 * (oldNanos - startNanos) >= last.startNanos() - startNanos;
     List<Survivor> inUse = proven ? allocatedBefore(survivors, oldNanos) : survivors;
-    latestSnapshot = closing -> {
-      ProfileBuilder profile = closing.profile(Kind.LIVE_HEAP);
-      profile.period(intervalBytes);
-      for (Survivor survivor : inUse) {
-        profile.add(marked.apply(survivor.stack()), survivor.labels().with("survived", proven ? "old_gc" : "young_gc"), null, survivor.objects(), survivor.bytes());
-      }
-    };
+    latestSnapshot =
+        closing -> {
+          ProfileBuilder profile = closing.profile(Kind.LIVE_HEAP);
+          profile.period(intervalBytes);
+          for (Survivor survivor : inUse) {
+            profile.add(
+                marked.apply(survivor.stack()),
+                survivor.labels().with("survived", proven ? "old_gc" : "young_gc"),
+                null,
+                survivor.objects(),
+                survivor.bytes());
+          }
+        };
   }
 
   /** The samples give the shares, and the counter gives the total. */
-  private void addPromoted(List<Survivor> promoted, UnaryOperator<CallStack> marked, long intervalBytes, Window window) {
-    facts.promotion().totals().ifPresent(totals -> {
-      double bytes = (double) (totals.bytes() - profiledPromotionBytes);
-      profiledPromotionBytes = totals.bytes();
-      double sampledBytes = promoted.stream().mapToDouble(Survivor::bytes).sum();
-      ProfileBuilder profile = window.profile(Kind.PROMOTED);
-      profile.period(intervalBytes);
-      if (promoted.isEmpty()) {
-        profile.add(CallStack.marker("[unsampled]"), Labels.NONE, null, 0, bytes);
-      }
-      promoted.forEach(survivor -> profile.add(marked.apply(survivor.stack()), survivor.labels(), null, 0, bytes * survivor.bytes() / sampledBytes));
-    });
+  private void addPromoted(
+      List<Survivor> promoted, UnaryOperator<CallStack> marked, long intervalBytes, Window window) {
+    facts
+        .promotion()
+        .totals()
+        .ifPresent(
+            totals -> {
+              double bytes = (double) (totals.bytes() - profiledPromotionBytes);
+              profiledPromotionBytes = totals.bytes();
+              double sampledBytes = promoted.stream().mapToDouble(Survivor::bytes).sum();
+              ProfileBuilder profile = window.profile(Kind.PROMOTED);
+              profile.period(intervalBytes);
+              if (promoted.isEmpty()) {
+                profile.add(CallStack.marker("[unsampled]"), Labels.NONE, null, 0, bytes);
+              }
+              promoted.forEach(
+                  survivor ->
+                      profile.add(
+                          marked.apply(survivor.stack()),
+                          survivor.labels(),
+                          null,
+                          0,
+                          bytes * survivor.bytes() / sampledBytes));
+            });
   }
 
   /** A state does not add up: of several recordings that end in a window, the last counts. */

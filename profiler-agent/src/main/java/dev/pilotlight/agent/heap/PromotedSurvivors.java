@@ -1,9 +1,10 @@
 package dev.pilotlight.agent.heap;
 
+import dev.pilotlight.agent.gc.Sweeps;
+import dev.pilotlight.agent.sampling.Survivor;
 import java.util.Comparator;
 import java.util.List;
-import dev.pilotlight.agent.sampling.Survivor;
-import dev.pilotlight.agent.gc.Sweeps;
+
 /** Picks a fair sample of promoted objects from the survivors. */
 final class PromotedSurvivors {
   private static final int ENOUGH_SAMPLES = 10;
@@ -14,12 +15,16 @@ final class PromotedSurvivors {
   private PromotedSurvivors() {}
 
   static List<Survivor> among(List<Survivor> survivors, Sweeps.Sweep last, Sweeps sweeps) {
-    List<Survivor> newestFirst = survivors.stream()
-        .filter(survivor -> survivor.sizeBytes() <= sweeps.largestYoungBytes())
-        .sorted(Comparator.comparingLong(Survivor::allocatedNanos).reversed())
-        .toList();
+    List<Survivor> newestFirst =
+        survivors.stream()
+            .filter(survivor -> survivor.sizeBytes() <= sweeps.largestYoungBytes())
+            .sorted(Comparator.comparingLong(Survivor::allocatedNanos).reversed())
+            .toList();
     // The tenuring threshold moves, but the newest are those that fill the survivor spaces.
-    double youngBytes = Math.min((double) last.youngBytes(), MAX_YOUNG_SHARE * newestFirst.stream().mapToDouble(Survivor::bytes).sum());
+    double youngBytes =
+        Math.min(
+            (double) last.youngBytes(),
+            MAX_YOUNG_SHARE * newestFirst.stream().mapToDouble(Survivor::bytes).sum());
     int young = 0;
     while (young < newestFirst.size() && youngBytes >= newestFirst.get(young).bytes() / 2) {
       youngBytes -= newestFirst.get(young++).bytes();
@@ -30,8 +35,11 @@ final class PromotedSurvivors {
     }
     // Those promoted since the old generation was collected are all still there, dead or alive.
     // Of the earlier ones only the long-lived are, which would hide premature promotion.
-    long sinceNanos = sweeps.oldStartNanos().getAsLong() - (last.startNanos() - promoted.get(0).allocatedNanos());
-    long untouched = promoted.stream().filter(survivor -> survivor.allocatedNanos() - sinceNanos > 0).count();
-    return promoted.subList(0, (int) Math.min(promoted.size(), Math.max(untouched, ENOUGH_SAMPLES)));
+    long sinceNanos =
+        sweeps.oldStartNanos().getAsLong() - (last.startNanos() - promoted.get(0).allocatedNanos());
+    long untouched =
+        promoted.stream().filter(survivor -> survivor.allocatedNanos() - sinceNanos > 0).count();
+    return promoted.subList(
+        0, (int) Math.min(promoted.size(), Math.max(untouched, ENOUGH_SAMPLES)));
   }
 }

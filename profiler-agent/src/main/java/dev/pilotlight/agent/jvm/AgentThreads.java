@@ -1,7 +1,5 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Objects;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pilotlight.exporter.log.Log;
@@ -9,6 +7,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /** Our own threads, which all descend from the entry class's and share its group. Thread-safe. */
@@ -27,12 +27,15 @@ public final class AgentThreads {
   /** Starts a thread that repeats a job, whatever it throws, until the result is run. */
   public Runnable repeat(String name, Job job) {
     AtomicBoolean running = new AtomicBoolean(true);
-    create(name, () -> {
-      while (running.get()) {
-        attempt(name, job);
-      }
-      attempt(name, job::finish);
-    }).start();
+    create(
+            name,
+            () -> {
+              while (running.get()) {
+                attempt(name, job);
+              }
+              attempt(name, job::finish);
+            })
+        .start();
     return () -> running.set(false);
   }
 

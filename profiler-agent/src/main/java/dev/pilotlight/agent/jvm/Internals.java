@@ -15,6 +15,10 @@ public final class Internals {
     this.instrumentation = instrumentation;
   }
 
+  public Instrumentation instrumentation() {
+    return instrumentation;
+  }
+
   /** Returns a JDK class, with all its members open to us. */
   public Class<?> open(String className) throws ClassNotFoundException {
     Class<?> type = Class.forName(className, false, ClassLoader.getPlatformClassLoader());

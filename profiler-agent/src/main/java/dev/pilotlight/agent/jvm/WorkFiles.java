@@ -1,20 +1,19 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Files that native code must open by name. Each loses its name as soon as it is open, so that
@@ -35,7 +34,17 @@ public final class WorkFiles {
   private final List<Path> places;
 
   public WorkFiles(Optional<Path> chosen) {
-    this(chosen.map(List::of).orElseGet(() -> Stream.of(Path.of(System.getProperty("java.io.tmpdir")), MEMORY, Path.of("/var/tmp")).filter(Files::isDirectory).toList()));
+    this(
+        chosen
+            .map(List::of)
+            .orElseGet(
+                () ->
+                    Stream.of(
+                            Path.of(System.getProperty("java.io.tmpdir")),
+                            MEMORY,
+                            Path.of("/var/tmp"))
+                        .filter(Files::isDirectory)
+                        .toList()));
   }
 
   private WorkFiles(List<Path> places) {
@@ -44,7 +53,8 @@ public final class WorkFiles {
 
   /** The same places, with the one that is no disk first. */
   public WorkFiles preferringMemory() {
-    return new WorkFiles(places.stream().sorted(Comparator.comparing(place -> !place.equals(MEMORY))).toList());
+    return new WorkFiles(
+        places.stream().sorted(Comparator.comparing(place -> !place.equals(MEMORY))).toList());
   }
 
   /**

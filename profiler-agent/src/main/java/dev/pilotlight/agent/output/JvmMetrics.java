@@ -1,18 +1,18 @@
 package dev.pilotlight.agent.output;
 
-import java.lang.management.ClassLoadingMXBean;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.pilotlight.agent.jvm.Host;
-import java.util.LinkedHashMap;
-import java.util.Locale;
+import io.opentelemetry.api.common.Attributes;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.Map;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import io.opentelemetry.api.common.Attributes;
+import org.jspecify.annotations.Nullable;
 
 /** The stable {@code jvm.*} metrics of the semantic conventions. Owned by the window thread. */
 public final class JvmMetrics implements MetricSet {
@@ -26,47 +26,73 @@ public final class JvmMetrics implements MetricSet {
     previousCpuNanos = host.counters().cpuNanos();
   }
 
-  /** The OpenTelemetry agent sends the same series. */
-  public static boolean areSentByAnotherAgent() {
-    return ClassLoader.getSystemResource("io/opentelemetry/javaagent/OpenTelemetryAgent.class") != null;
-  }
-
   @Override
   public void declare(Instruments instruments) {
     memory(instruments, "used", MemoryPoolMXBean::getUsage, MemoryUsage::getUsed);
     memory(instruments, "committed", MemoryPoolMXBean::getUsage, MemoryUsage::getCommitted);
     memory(instruments, "limit", MemoryPoolMXBean::getUsage, MemoryUsage::getMax);
-    memory(instruments, "used_after_last_gc", MemoryPoolMXBean::getCollectionUsage, MemoryUsage::getUsed);
+    memory(
+        instruments,
+        "used_after_last_gc",
+        MemoryPoolMXBean::getCollectionUsage,
+        MemoryUsage::getUsed);
 
     instruments.seconds("jvm.cpu.time", out -> out.record(host.counters().cpuNanos() / 1e9));
-    instruments.level("jvm.cpu.count", "{cpu}", out -> out.record(Runtime.getRuntime().availableProcessors()));
+    instruments.level(
+        "jvm.cpu.count", "{cpu}", out -> out.record(Runtime.getRuntime().availableProcessors()));
     instruments.gauge("jvm.cpu.recent_utilization", "1", out -> out.record(recentUtilization()));
-    instruments.level("jvm.thread.count", "{thread}", out -> threadCounts().forEach((attributes, count) -> out.record(count, attributes)));
+    instruments.level(
+        "jvm.thread.count",
+        "{thread}",
+        out -> threadCounts().forEach((attributes, count) -> out.record(count, attributes)));
 
     ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
-    instruments.counter("jvm.class.loaded", "{class}", out -> out.record(classes.getTotalLoadedClassCount()));
-    instruments.counter("jvm.class.unloaded", "{class}", out -> out.record(classes.getUnloadedClassCount()));
-    instruments.level("jvm.class.count", "{class}", out -> out.record(classes.getLoadedClassCount()));
+    instruments.counter(
+        "jvm.class.loaded", "{class}", out -> out.record(classes.getTotalLoadedClassCount()));
+    instruments.counter(
+        "jvm.class.unloaded", "{class}", out -> out.record(classes.getUnloadedClassCount()));
+    instruments.level(
+        "jvm.class.count", "{class}", out -> out.record(classes.getLoadedClassCount()));
   }
 
-  private static void memory(Instruments instruments, String name, Function<MemoryPoolMXBean, @Nullable MemoryUsage> usageOf, ToLongFunction<MemoryUsage> bytesOf) {
+  private static void memory(
+      Instruments instruments,
+      String name,
+      Function<MemoryPoolMXBean, @Nullable MemoryUsage> usageOf,
+      ToLongFunction<MemoryUsage> bytesOf) {
     Map<MemoryPoolMXBean, Attributes> pools = new LinkedHashMap<>();
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-      pools.put(pool, Attributes.builder().put("jvm.memory.pool.name", pool.getName()).put("jvm.memory.type", pool.getType().name().toLowerCase(Locale.ROOT)).build());
+      pools.put(
+          pool,
+          Attributes.builder()
+              .put("jvm.memory.pool.name", pool.getName())
+              .put("jvm.memory.type", pool.getType().name().toLowerCase(Locale.ROOT))
+              .build());
     }
-    instruments.level("jvm.memory." + name, "By", out -> pools.forEach((pool, attributes) -> {
-      MemoryUsage usage = usageOf.apply(pool);
-      if (usage != null && bytesOf.applyAsLong(usage) >= 0) {
-        out.record(bytesOf.applyAsLong(usage), attributes);
-      }
-    }));
+    instruments.level(
+        "jvm.memory." + name,
+        "By",
+        out ->
+            pools.forEach(
+                (pool, attributes) -> {
+                  MemoryUsage usage = usageOf.apply(pool);
+                  if (usage != null && bytesOf.applyAsLong(usage) >= 0) {
+                    out.record(bytesOf.applyAsLong(usage), attributes);
+                  }
+                }));
   }
 
-  /** The JDK's own figure restarts whenever anyone reads it, so reading it would change the application's. */
+  /**
+   * The JDK's own figure restarts whenever anyone reads it, so reading it would change the
+   * application's.
+   */
   private double recentUtilization() {
     long nanos = host.clock().nanos();
     long cpuNanos = host.counters().cpuNanos();
-    double share = (double) (cpuNanos - previousCpuNanos) / (double) (nanos - previousNanos) / Runtime.getRuntime().availableProcessors();
+    double share =
+        (double) (cpuNanos - previousCpuNanos)
+            / (double) (nanos - previousNanos)
+            / Runtime.getRuntime().availableProcessors();
     previousNanos = nanos;
     previousCpuNanos = cpuNanos;
     return Math.min(1, share);
@@ -81,7 +107,12 @@ public final class JvmMetrics implements MetricSet {
     Map<Attributes, Long> byAttributes = new HashMap<>();
     for (int i = 0; i < counts.length; i++) {
       if (counts[i] > 0) {
-        byAttributes.put(Attributes.builder().put("jvm.thread.daemon", i % 2 == 1).put("jvm.thread.state", states[i / 2].name().toLowerCase(Locale.ROOT)).build(), counts[i]);
+        byAttributes.put(
+            Attributes.builder()
+                .put("jvm.thread.daemon", i % 2 == 1)
+                .put("jvm.thread.state", states[i / 2].name().toLowerCase(Locale.ROOT))
+                .build(),
+            counts[i]);
       }
     }
     return byAttributes;

@@ -6,7 +6,6 @@ import dev.pilotlight.exporter.metrics.MetricSender;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ public final class Metrics {
   private final Identity identity;
   private final Optional<Duration> interval;
   private final List<MetricSet> sets;
-  private final Predicate<String> wantedName;
+  private boolean standardOnes;
   private @Nullable MetricSender sender;
   private long sentNanos = System.nanoTime();
 
@@ -25,13 +24,15 @@ public final class Metrics {
       Optional<Channel> channel,
       Identity identity,
       Optional<Duration> interval,
-      List<MetricSet> sets,
-      Predicate<String> wantedName) {
+      List<MetricSet> sets) {
     this.channel = channel;
     this.identity = identity;
     this.interval = interval;
     this.sets = sets;
-    this.wantedName = wantedName;
+  }
+
+  public void includeStandardOnes(boolean include) {
+    standardOnes = include;
   }
 
   public void sendIfDue(boolean windowClosed) {
@@ -55,6 +56,6 @@ public final class Metrics {
       sender = created;
     }
     sets.forEach(MetricSet::update);
-    sender.send(identity.attributes(), wantedName);
+    sender.send(identity.attributes(), name -> standardOnes || !name.startsWith("jvm."));
   }
 }

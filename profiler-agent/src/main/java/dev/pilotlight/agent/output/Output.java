@@ -1,7 +1,5 @@
 package dev.pilotlight.agent.output;
 
-import java.util.LinkedHashMap;
-import java.util.function.Supplier;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Identity;
@@ -16,11 +14,13 @@ import dev.pilotlight.exporter.log.Log;
 import dev.pilotlight.exporter.model.Profile;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Where closed windows and metrics go: OTLP, pprof files, or both. Owned by the window thread. */
@@ -32,26 +32,36 @@ public final class Output {
   private static final long MAX_QUEUED_METRIC_BYTES = 1 << 20;
 
   private final Identity identity;
-  private final Optional<PprofDirectory> files;
+
   private final Optional<Channel> profiles;
   private final Optional<Channel> metrics;
   private final SampleCounts counts;
   private final Supplier<Map<String, String>> fileNotes;
+  private Optional<PprofDirectory> files = Optional.empty();
 
-  public Output(Settings settings, OtelSettings otel, Identity identity, SampleCounts counts, Supplier<Map<String, String>> fileNotes) {
+  public Output(
+      Settings settings,
+      OtelSettings otel,
+      Identity identity,
+      SampleCounts counts,
+      Supplier<Map<String, String>> fileNotes) {
     this.fileNotes = fileNotes;
     this.identity = identity;
     this.counts = counts;
+    boolean noFiles = settings.get(Setting.OUTPUT_DIR).isEmpty();
+    profiles =
+        otel.destination(Signal.PROFILES, noFiles)
+            .map(to -> Channel.open(to, MAX_QUEUED_PROFILE_BYTES));
+    metrics =
+        otel.destination(Signal.METRICS, noFiles)
+            .map(to -> Channel.open(to, MAX_QUEUED_METRIC_BYTES));
+  }
+
+  public void configure(Settings settings) {
     files =
         settings
             .get(Setting.OUTPUT_DIR)
             .map(folder -> new PprofDirectory(folder, settings.get(Setting.OUTPUT_MAX_BYTES)));
-    profiles =
-        otel.destination(Signal.PROFILES, files.isEmpty())
-            .map(to -> Channel.open(to, MAX_QUEUED_PROFILE_BYTES));
-    metrics =
-        otel.destination(Signal.METRICS, files.isEmpty())
-            .map(to -> Channel.open(to, MAX_QUEUED_METRIC_BYTES));
   }
 
   public Optional<Channel> metricChannel() {

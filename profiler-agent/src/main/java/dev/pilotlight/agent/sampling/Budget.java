@@ -26,7 +26,7 @@ final class Budget {
   private long observedNanos;
   private long allocatedBytes;
 
-  Budget(Settings settings, ProcessCounters counters, long nowNanos) {
+  Budget(Settings settings, Watchers watchers, ProcessCounters counters, long nowNanos) {
     this.counters = counters;
     this.observedNanos = nowNanos;
     this.allocatedBytes = counters.allocatedBytes();
@@ -35,7 +35,7 @@ final class Budget {
     long maxWallNanos = Math.min(MAX_WALL_NANOS, settings.get(Setting.WINDOW_NANOS));
     wall =
         choose(
-            settings.profiles("wall"),
+            settings.profiles("wall") || watchers.wall() != null,
             settings.get(Setting.WALL_INTERVAL_NANOS),
             new AdaptiveInterval(
                 WALL_SAMPLES_PER_SECOND,
@@ -43,7 +43,8 @@ final class Budget {
                 maxWallNanos,
                 counters.threadCount() * 1e9));
     alloc =
-        choose(settings.profiles("alloc") || settings.profiles("heap"),
+        choose(
+            settings.profiles("alloc") || watchers.survivors() != null,
             settings.get(Setting.ALLOC_INTERVAL_BYTES),
             allocatedBytes < 0
                 ? AdaptiveInterval.fixed(ALLOC_BYTES_WHEN_UNCOUNTED)

@@ -1,15 +1,19 @@
 package dev.pilotlight.agent.sampling;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pilotlight.agent.jvm.Internals;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import one.profiler.AsyncProfiler;
 
 /** async-profiler's native library, which a JVM loads once and keeps. */
@@ -27,7 +31,6 @@ public final class Engine {
 
   private static final int NEWEST_KNOWN_JDK = 27;
   private static final String LIBRARY = "libasyncProfiler.so";
-  
 
   /** The JVM's threads keep their draws from one recording to the next. */
   final PendingDraws draws = new PendingDraws();
@@ -51,7 +54,8 @@ public final class Engine {
     } catch (IOException e) {
       // Without /proc there is no telling.
     }
-    try (InputStream resource = Engine.class.getResourceAsStream("/" + platform() + "/" + LIBRARY)) {
+    try (InputStream resource =
+        Engine.class.getResourceAsStream("/" + platform() + "/" + LIBRARY)) {
       if (resource == null) {
         throw new Unavailable(
             "there is no engine for " + platform() + "; run on Linux or macOS, on x86-64 or arm64");
@@ -70,9 +74,14 @@ public final class Engine {
 
   /** A second copy in one JVM overwrites the first one's hooks and signal handlers. */
   private static void refuseSecondEngine() throws IOException, Unavailable {
-    for (String mapping : Files.readAllLines(Path.of("/proc/self/maps"), java.nio.charset.StandardCharsets.ISO_8859_1)) {
+    for (String mapping :
+        Files.readAllLines(
+            Path.of("/proc/self/maps"), java.nio.charset.StandardCharsets.ISO_8859_1)) {
       if (mapping.contains("asyncProfiler") || mapping.contains("libjavaProfiler")) {
-        throw new Unavailable("another profiler's engine is in this JVM (" + mapping.substring(mapping.lastIndexOf('/') + 1) + "); remove one of the two");
+        throw new Unavailable(
+            "another profiler's engine is in this JVM ("
+                + mapping.substring(mapping.lastIndexOf('/') + 1)
+                + "); remove one of the two");
       }
     }
   }
@@ -90,6 +99,19 @@ public final class Engine {
     String processor =
         System.getProperty("os.arch").replace("amd64", "x64").replace("aarch64", "arm64");
     return system.startsWith("Mac") ? "macos" : system.toLowerCase(Locale.ROOT) + "-" + processor;
+  }
+
+  /** Gives any thread the word in which the engine stamps that thread's latest sample. */
+  public Supplier<ByteBuffer> lastSampleOfThread() throws ReflectiveOperationException {
+    Method buffer = one.profiler.Recording.class.getDeclaredMethod("getThreadLocalBuffer");
+    buffer.setAccessible(true);
+    return () -> {
+      try {
+        return (ByteBuffer) requireNonNull(buffer.invoke(null));
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    };
   }
 
   String execute(String command) throws IOException {

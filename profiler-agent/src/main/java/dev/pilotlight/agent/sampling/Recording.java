@@ -48,26 +48,30 @@ final class Recording implements Closeable {
 
   static Recording start(Engine engine, WorkFiles files, String options) throws IOException {
     // The engine writes on the sampled thread, so a stalled disk would stall requests.
-    return files.preferringMemory().use("recording.jfr", path -> {
-      if (path.toFile().getUsableSpace() < 2 * FILE_RESTART_BYTES) {
-        throw new IOException("less than 16 MiB is free");
-      }
-          RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
-          try {
-            engine.execute(
-                "start,jfropts="
-                    + JFR_OPTIONS
-                    + ",clock=monotonic,chunktime=0,chunksize=1m,memlimit="
-                    + STACK_STORAGE_LIMIT_BYTES
-                    + options
-                    + ",file="
-                    + path);
-          } catch (IOException e) {
-            file.close();
-            throw e;
-          }
-          return new Recording(engine, file);
-        });
+    return files
+        .preferringMemory()
+        .use(
+            "recording.jfr",
+            path -> {
+              if (path.toFile().getUsableSpace() < 2 * FILE_RESTART_BYTES) {
+                throw new IOException("less than 16 MiB is free");
+              }
+              RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
+              try {
+                engine.execute(
+                    "start,jfropts="
+                        + JFR_OPTIONS
+                        + ",clock=monotonic,chunktime=0,chunksize=1m,memlimit="
+                        + STACK_STORAGE_LIMIT_BYTES
+                        + options
+                        + ",file="
+                        + path);
+              } catch (IOException e) {
+                file.close();
+                throw e;
+              }
+              return new Recording(engine, file);
+            });
   }
 
   /** Closes a chunk without stopping. */
@@ -99,7 +103,9 @@ final class Recording implements Closeable {
 
   /** Only a new recording frees the engine's storage and the file, or replaces a damaged file. */
   boolean needsRestart() throws IOException {
-    return damaged ||storageBytes > STACK_STORAGE_RESTART_BYTES || file.length() > FILE_RESTART_BYTES;
+    return damaged
+        || storageBytes > STACK_STORAGE_RESTART_BYTES
+        || file.length() > FILE_RESTART_BYTES;
   }
 
   /** What reads a chunk. */

@@ -11,7 +11,6 @@ import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.IOException;
-import one.jfr.JfrReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,21 +31,24 @@ public final class Sampler implements Source {
   private final Clock clock;
   private final SamplerStatus status;
   private final Settings settings;
+  private final Watchers watchers;
   private final @Nullable SurvivorWatcher watcher;
   private final Budget budget;
-  private final UnsampledCpu unsampled;
+  private final ProcessTotals totals;
   private @Nullable Epoch epoch;
 
-  public Sampler(Engine engine, Settings settings, Host host, SamplerStatus status, @Nullable SurvivorWatcher watcher) {
+  public Sampler(
+      Engine engine, Settings settings, Host host, SamplerStatus status, Watchers watchers) {
     this.engine = engine;
     this.files = host.files();
     this.counters = host.counters();
     this.clock = host.clock();
     this.status = status;
     this.settings = settings;
-    this.watcher = watcher;
-    this.budget = new Budget(settings, counters, clock.nanos());
-    this.unsampled = new UnsampledCpu(counters.cpuNanos());
+    this.watchers = watchers;
+    this.watcher = watchers.survivors();
+    this.budget = new Budget(settings, watchers, counters, clock.nanos());
+    this.totals = new ProcessTotals(counters);
   }
 
   @Override
@@ -55,14 +57,17 @@ public final class Sampler implements Source {
     if (epoch != null) {
       epoch.recording().count(window.counts());
     }
-    if (epoch == null || budget.wantsChange() || epoch.recording().needsRestart() || wantsSurvivors(epoch, false)) {
+    if (epoch == null
+        || budget.wantsChange()
+        || epoch.recording().needsRestart()
+        || wantsSurvivors(epoch, false)) {
       restart(window, true);
     }
   }
 
   @Override
   public void collect(Window window) throws IOException {
-    long cpuNanos = counters.cpuNanos();
+    totals.read();
     Epoch current = epoch;
     if (current == null) {
       return;
@@ -76,27 +81,23 @@ public final class Sampler implements Source {
       current.recording().count(window.counts());
       read(current, window);
     }
-    fillCpu(current, window, cpuNanos);
+    totals.reconcile(window, current.intervals());
   }
 
   @Override
   public void stop(Window window) throws IOException {
-    long cpuNanos = counters.cpuNanos();
+    totals.read();
     Epoch last = epoch;
     if (last != null) {
       restart(window, false);
-      fillCpu(last, window, cpuNanos);
+      totals.reconcile(window, last.intervals());
     }
   }
 
   private boolean wantsSurvivors(Epoch current, boolean windowCloses) {
-    return watcher != null && watcher.wantsSurvivors(current.startNanos(), current.intervals().allocBytes(), windowCloses);
-  }
-
-  private void fillCpu(Epoch current, Window window, long cpuNanos) {
-    if (current.intervals().cpuNanos() > 0) {
-      unsampled.fill(window, cpuNanos, current.intervals().cpuNanos());
-    }
+    return watcher != null
+        && watcher.wantsSurvivors(
+            current.startNanos(), current.intervals().allocBytes(), windowCloses);
   }
 
   /** Starts the next recording before it reads the last, to keep the gap short. */
@@ -112,16 +113,23 @@ public final class Sampler implements Source {
           recording.stop();
           recording.count(window.counts());
         }
-        if (again) {
+        if (again && !next.asEngineOptions().isEmpty()) {
           epoch = start(next);
         }
       } finally {
         status.intervals(epoch == null ? null : next);
+        if (ended == null) {
+          totals.startAfresh();
+        }
         if (ended != null) {
           status.addBlindTime(again ? clock.nanos() - stopNanos : 0);
           read(ended, window);
           if (watcher != null) {
-            watcher.accept(ended.reader().survivors(), ended.startNanos(), ended.intervals().allocBytes(), window);
+            watcher.accept(
+                ended.reader().survivors(),
+                ended.startNanos(),
+                ended.intervals().allocBytes(),
+                window);
           }
         }
         if (epoch != null && next.allocBytes() > 0) {
@@ -133,8 +141,16 @@ public final class Sampler implements Source {
 
   private Epoch start(Intervals intervals) throws IOException {
     // One frame more than we keep tells us that a stack was cut.
-    String options = intervals.asEngineOptions() + ",jstackdepth=" + (settings.get(Setting.STACK_DEPTH) + 1) + (watcher == null ? "" : ",live");
-    return new Epoch(Recording.start(engine, files, options), intervals, new EventReader(intervals, settings, engine.draws, unsampled), clock.nanos());
+    String options =
+        intervals.asEngineOptions()
+            + ",jstackdepth="
+            + (settings.get(Setting.STACK_DEPTH) + 1)
+            + (watcher == null ? "" : ",live");
+    return new Epoch(
+        Recording.start(engine, files, options),
+        intervals,
+        new EventReader(intervals, settings, engine.draws, totals, watchers.wall()),
+        clock.nanos());
   }
 
   private static void read(Epoch from, Window window) throws IOException {

@@ -19,9 +19,12 @@ final class StackResolver {
   private static final int FIRST_NATIVE_TYPE = 3;
   private static final int LAST_NATIVE_TYPE = 5;
 
-  /** What the engine puts at the root when it cannot walk further. */
+  /**
+   * What the engine puts at the root when it cannot walk further, as at the barrier beyond which a
+   * virtual thread's frames are on the heap.
+   */
   private static final Pattern BROKEN_WALK =
-      Pattern.compile("break_\\w+|unknown_nmethod|not_walkable\\w*");
+      Pattern.compile("break_\\w+|unknown_nmethod|not_walkable\\w*|[cC]ont[_ ].*");
 
   private final int maxDepth;
   private final Dictionary<Frame> methods = new Dictionary<>(1024);
@@ -103,7 +106,7 @@ final class StackResolver {
   }
 
   private static Frame nativeFrame(String name, String library) {
-    if (BROKEN_WALK.matcher(name).matches()) {
+    if (library.isEmpty() && BROKEN_WALK.matcher(name).matches()) {
       return Frame.TRUNCATED;
     }
     return switch (name) {

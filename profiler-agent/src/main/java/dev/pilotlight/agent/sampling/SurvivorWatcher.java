@@ -1,10 +1,12 @@
 package dev.pilotlight.agent.sampling;
 
-import java.util.List;
 import dev.pilotlight.agent.aggregate.Window;
+import java.util.List;
+
 /**
  * Takes the sampled objects that outlive a recording. The engine reports them only when it stops,
- * from a small table, so the watcher has a say in intervals and restarts. Called by the window thread.
+ * from a small table, so the watcher has a say in intervals and restarts. Called by the window
+ * thread.
  */
 public interface SurvivorWatcher {
   /** The most that the engine holds. Once full, it takes no more until the next collection. */

@@ -1,10 +1,12 @@
 package dev.pilotlight.agent.aggregate;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.util.concurrent.TimeUnit.MINUTES;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class NamesTest {
   @ParameterizedTest
   @CsvSource({

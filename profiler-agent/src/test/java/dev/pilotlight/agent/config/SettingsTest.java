@@ -1,21 +1,23 @@
 package dev.pilotlight.agent.config;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pilotlight.exporter.delivery.Signal;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.pilotlight.exporter.delivery.Signal;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SettingsTest {
   private final List<String> warnings = new ArrayList<>();
 
@@ -29,11 +31,22 @@ class SettingsTest {
 
   @Test
   void argumentsBeatPropertiesWhichBeatVariables() {
-    Environment environment = new Environment(
-        Map.of("pilotlight.window", "2s", "pilotlight.stack.depth", "2"),
-        Map.of("PILOTLIGHT_WINDOW", "3s", "PILOTLIGHT_STACK_DEPTH", "3", "PILOTLIGHT_CPU_INTERVAL", "3ms", "PILOTLIGHT_COLLECTOR_SERVICE_HOST", "x", "PILOTLIGHT_PORT_4317_TCP", "x"),
-        warnings::add);
-    Settings settings = Settings.read("window=1s", environment);
+    Environment environment =
+        new Environment(
+            Map.of("pilotlight.window", "2s", "pilotlight.stack.depth", "2"),
+            Map.of(
+                "PILOTLIGHT_WINDOW",
+                "3s",
+                "PILOTLIGHT_STACK_DEPTH",
+                "3",
+                "PILOTLIGHT_CPU_INTERVAL",
+                "3ms",
+                "PILOTLIGHT_COLLECTOR_SERVICE_HOST",
+                "x",
+                "PILOTLIGHT_PORT_4317_TCP",
+                "x"),
+            warnings::add);
+    Settings settings = Settings.read("window=1s", "", environment);
     assertThat(settings.get(Setting.WINDOW_NANOS)).isEqualTo(1_000_000_000L);
     assertThat(settings.get(Setting.STACK_DEPTH)).isEqualTo(2);
     assertThat(settings.get(Setting.CPU_INTERVAL_NANOS)).isEqualTo(3_000_000L);
@@ -41,30 +54,55 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "profiles=cpu,wall,alloc.interval=512k",
-    " Profiles = CPU , Wall , ALLOC_INTERVAL = 512 KiB ,",
-    "pilotlight.alloc-interval='0.5MB'\r\n,profiles=\"wall,cpu\""
-  })
+  @ValueSource(
+      strings = {
+        "profiles=cpu,wall,alloc.interval=512k",
+        " Profiles = CPU , Wall , ALLOC_INTERVAL = 512 KiB ,",
+        "pilotlight.alloc-interval='0.5MB'\r\n,profiles=\"wall,cpu\""
+      })
   void settingsAsPeopleTypeThem(String arguments) {
-    Settings settings = Settings.read(arguments, variables());
+    Settings settings = Settings.read(arguments, "", variables());
     assertThat(settings.get(Setting.PROFILES)).containsExactlyInAnyOrder("cpu", "wall");
     assertThat(settings.get(Setting.ALLOC_INTERVAL_BYTES)).contains(524_288L);
     assertThat(warnings).isEmpty();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"window=5", "window=500ms", "window=-5s", "window=99999999999999999999s", "window=5 parsecs"})
+  @ValueSource(
+      strings = {
+        "window=5",
+        "window=500ms",
+        "window=-5s",
+        "window=99999999999999999999s",
+        "window=5 parsecs"
+      })
   void aWrongValueIsNamedAndTheDefaultIsUsed(String arguments) {
-    assertThat(Settings.read(arguments, variables()).get(Setting.WINDOW_NANOS)).isEqualTo(10_000_000_000L);
-    assertThat(warnings).containsExactly(arguments + " is ignored: it accepts a time from 1s to 10m; using 10s");
+    assertThat(Settings.read(arguments, "", variables()).get(Setting.WINDOW_NANOS))
+        .isEqualTo(10_000_000_000L);
+    assertThat(warnings)
+        .containsExactly(arguments + " is ignored: it accepts a time from 1s to 10m; using 10s");
   }
 
   @Test
   void theDocsListEverySettingWithItsDefault() throws IOException {
-    String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/configuration.md")).split("## Where to send", 2)[0];
-    List<String> documented = Pattern.compile("(?m)^\\| `([a-z.]+)` \\| `?(.*?)`? \\|").matcher(page).results().map(row -> row.group(1) + "=" + row.group(2)).toList();
-    assertThat(documented).isEqualTo(Setting.byName().values().stream().map(setting -> setting.name + "=" + (setting.defaultText.isEmpty() ? "none" : setting.defaultText)).toList());
+    String page =
+        Files.readString(Path.of(System.getProperty("project.root"), "docs/configuration.md"))
+            .split("## Where to send", 2)[0];
+    List<String> documented =
+        Pattern.compile("(?m)^\\| `([a-z.]+)` \\| `?(.*?)`? \\|")
+            .matcher(page)
+            .results()
+            .map(row -> row.group(1) + "=" + row.group(2))
+            .toList();
+    assertThat(documented)
+        .isEqualTo(
+            Setting.byName().values().stream()
+                .map(
+                    setting ->
+                        setting.name
+                            + "="
+                            + (setting.defaultText.isEmpty() ? "none" : setting.defaultText))
+                .toList());
   }
 
   @ParameterizedTest
@@ -75,7 +113,10 @@ class SettingsTest {
     "'', grpc, http://localhost:4317/v1development/profiles"
   })
   void theGeneralEndpointIsABase(String endpoint, String protocol, String url) {
-    OtelSettings otel = new OtelSettings(variables("OTEL_EXPORTER_OTLP_ENDPOINT", endpoint, "OTEL_EXPORTER_OTLP_PROTOCOL", protocol));
+    OtelSettings otel =
+        new OtelSettings(
+            variables(
+                "OTEL_EXPORTER_OTLP_ENDPOINT", endpoint, "OTEL_EXPORTER_OTLP_PROTOCOL", protocol));
     assertThat(otel.destination(Signal.PROFILES, true).orElseThrow().url()).hasToString(url);
     assertThat(warnings).isEmpty();
   }
@@ -87,8 +128,13 @@ class SettingsTest {
 
   @Test
   void aWrongHeaderIsNotRepeated() {
-    new OtelSettings(variables("OTEL_EXPORTER_OTLP_HEADERS", "Authorization: secret")).destination(Signal.METRICS, true);
-    assertThat(warnings).singleElement().asString().startsWith("OTEL_EXPORTER_OTLP_HEADERS is ignored").doesNotContain("secret");
+    new OtelSettings(variables("OTEL_EXPORTER_OTLP_HEADERS", "Authorization: secret"))
+        .destination(Signal.METRICS, true);
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .startsWith("OTEL_EXPORTER_OTLP_HEADERS is ignored")
+        .doesNotContain("secret");
   }
 
   @ParameterizedTest
@@ -98,14 +144,28 @@ class SettingsTest {
     "shop/com.acme.Main, '', com.acme.Main"
   })
   void anUnsetServiceNameComesFromTheProgram(String command, String classPath, String name) {
-    assertThat(new Identity(variables("sun.java.command", command, "java.class.path", classPath)).attributes()).containsEntry("service.name", name);
+    assertThat(
+            new Identity(variables("sun.java.command", command, "java.class.path", classPath))
+                .attributes())
+        .containsEntry("service.name", name);
   }
 
   @Test
   void theResourceIsCappedAndHoldsNoCommandLine() {
-    String many = IntStream.range(0, 40).mapToObj(i -> "k" + i + "=v").collect(Collectors.joining(","));
-    Identity identity = new Identity(variables("OTEL_RESOURCE_ATTRIBUTES", "process.command_line=x," + many + ",service.name=a", "OTEL_SERVICE_NAME", "b"));
-    assertThat(identity.attributes()).hasSize(14).containsEntry("service.name", "b").containsKey("service.instance.id").doesNotContainKey("process.command_line");
+    String many =
+        IntStream.range(0, 40).mapToObj(i -> "k" + i + "=v").collect(Collectors.joining(","));
+    Identity identity =
+        new Identity(
+            variables(
+                "OTEL_RESOURCE_ATTRIBUTES",
+                "process.command_line=x," + many + ",service.name=a",
+                "OTEL_SERVICE_NAME",
+                "b"));
+    assertThat(identity.attributes())
+        .hasSize(14)
+        .containsEntry("service.name", "b")
+        .containsKey("service.instance.id")
+        .doesNotContainKey("process.command_line");
     assertThat(warnings).hasSize(1);
   }
 }

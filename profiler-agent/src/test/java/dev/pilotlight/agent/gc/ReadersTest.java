@@ -1,36 +1,53 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.DoubleUnaryOperator;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ReadersTest {
   private static final long SECOND = 1_000_000_000;
 
   private final GcFacts facts = GcFacts.empty(0, SECOND);
 
-  private static GcEvent young(long millis, long youngBefore, long heapBefore, long youngAfter, long heapAfter) {
-    return new GcEvent(GcEvent.Type.YOUNG, "PS Scavenge", "end of minor GC", millis * 1_000_000, millis * 1_000_000,
-        new GcEvent.Heap(youngBefore << 10, 0, (heapBefore - youngBefore) << 10), new GcEvent.Heap(0, youngAfter << 10, (heapAfter - youngAfter) << 10));
+  private static GcEvent young(
+      long millis, long youngBefore, long heapBefore, long youngAfter, long heapAfter) {
+    return new GcEvent(
+        GcEvent.Type.YOUNG,
+        "PS Scavenge",
+        "end of minor GC",
+        millis * 1_000_000,
+        millis * 1_000_000,
+        new GcEvent.Heap(youngBefore << 10, 0, (heapBefore - youngBefore) << 10),
+        new GcEvent.Heap(0, youngAfter << 10, (heapAfter - youngAfter) << 10));
   }
 
   @Test
   void theTextbookCase() {
     CollectorReader reader = new StopTheWorldReader(facts, new PromotionModel(facts.promotion()));
     assertThat(facts.promotion().totals()).isEmpty();
-    List<Long> totalsKb = Stream.of(young(291, 33280, 33280, 5088, 24360), young(446, 38368, 57640, 5120, 46240), young(829, 71680, 112800, 5120, 81912))
-        .map(gc -> {
-          reader.onEvent(gc, 0);
-          return facts.promotion().totals().orElseThrow().bytes() >> 10;
-        }).toList();
-    assertThat(totalsKb).containsExactly(19_272L, 19_272L + 21_848, 19_272L + 21_848 + 35_672).endsWith(76_792L);
+    List<Long> totalsKb =
+        Stream.of(
+                young(291, 33280, 33280, 5088, 24360),
+                young(446, 38368, 57640, 5120, 46240),
+                young(829, 71680, 112800, 5120, 81912))
+            .map(
+                gc -> {
+                  reader.onEvent(gc, 0);
+                  return facts.promotion().totals().orElseThrow().bytes() >> 10;
+                })
+            .toList();
+    assertThat(totalsKb)
+        .containsExactly(19_272L, 19_272L + 21_848, 19_272L + 21_848 + 35_672)
+        .endsWith(76_792L);
     assertThat(facts.promotion().totals().orElseThrow().imputedBytes()).isZero();
   }
 
@@ -39,11 +56,17 @@ class ReadersTest {
   void aG1TableCountsOnlyIfItIsUnderstoodAndAddsUp(String column, String summary, boolean marked) {
     G1Reader reader = new G1Reader(facts, 1 << 20, true, true, SECOND);
     assertThat(reader.logSelection(0)).endsWith("liveness=trace");
-    Stream.of("PHASE Post-Marking @ 0.8", "type address-range used " + column, "OLD 0x0-0x1 9 2097152", "EDEN 0x1-0x2 9 1048576", "SUMMARY  capacity: 9.00 MB  live: " + summary + " MB")
+    Stream.of(
+            "PHASE Post-Marking @ 0.8",
+            "type address-range used " + column,
+            "OLD 0x0-0x1 9 2097152",
+            "EDEN 0x1-0x2 9 1048576",
+            "SUMMARY  capacity: 9.00 MB  live: " + summary + " MB")
         .forEach(row -> reader.onLine("GC(1) ###   " + row, SECOND));
     reader.onEvent(young(2_000, 4096, 8192, 0, 4096), 0);
 
-    assertThat(facts.liveSet().current().orElseThrow()).extracting(Reading::bytes, reading -> reading.quality().label())
+    assertThat(facts.liveSet().current().orElseThrow())
+        .extracting(Reading::bytes, reading -> reading.quality().label())
         .containsExactly(marked ? 2L << 20 : 4L << 20, marked ? "marked" : "upper_bound");
     assertThat(reader.logSelection(6 * SECOND)).endsWith("liveness=off");
     assertThat(reader.logSelection(7 * SECOND)).endsWith("liveness=trace");
@@ -58,13 +81,18 @@ class ReadersTest {
     assertThat(facts.liveSet().current().orElseThrow().bytes()).isEqualTo(3);
   }
 
-  /** The growth in MiB a second at each reading that shows one, for a curve in MiB with noise on it. */
+  /**
+   * The growth in MiB a second at each reading that shows one, for a curve in MiB with noise on it.
+   */
   private static List<Double> growths(long seed, int seconds, DoubleUnaryOperator curve) {
     Random random = new Random(seed);
     LiveSet live = new LiveSet(0, SECOND);
     List<Double> growths = new ArrayList<>();
     for (int second = 0; second < seconds; second += 6) {
-      live.add((long) ((curve.applyAsDouble(second) + random.nextGaussian()) * (1 << 20)), Quality.MARKED, second * SECOND);
+      live.add(
+          (long) ((curve.applyAsDouble(second) + random.nextGaussian()) * (1 << 20)),
+          Quality.MARKED,
+          second * SECOND);
       live.growth(second * SECOND).ifPresent(growth -> growths.add(growth / (1 << 20)));
     }
     return growths;
@@ -78,7 +106,11 @@ class ReadersTest {
 
   @Property(tries = 10, seed = "4")
   void aLeakIsFoundWheneverItStartsAndHoweverSlowItIs(@ForAll long seed) {
-    assertThat(growths(seed, 1_100, second -> 100 + Math.max(0, second - 1_000))).last().satisfies(growth -> assertThat(growth).isBetween(0.8, 1.2));
-    assertThat(growths(seed, 3_000, second -> 100 + second / 50)).last().satisfies(growth -> assertThat(growth).isBetween(0.016, 0.024));
+    assertThat(growths(seed, 1_100, second -> 100 + Math.max(0, second - 1_000)))
+        .last()
+        .satisfies(growth -> assertThat(growth).isBetween(0.8, 1.2));
+    assertThat(growths(seed, 3_000, second -> 100 + second / 50))
+        .last()
+        .satisfies(growth -> assertThat(growth).isBetween(0.016, 0.024));
   }
 }

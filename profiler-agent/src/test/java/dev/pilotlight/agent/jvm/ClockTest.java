@@ -1,22 +1,28 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pilotlight.agent.aggregate.SampleCounts;
+import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.exporter.model.CallStack;
-import java.time.Instant;
 import dev.pilotlight.exporter.model.Kind;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Profile;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import dev.pilotlight.agent.aggregate.SampleCounts;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
-import dev.pilotlight.agent.aggregate.Window;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ClockTest {
   @Test
   void aStepOfTheWallClockMovesTheStartAndNotTheDuration() {
     AtomicLong nanos = new AtomicLong(5_000);
     AtomicLong wallSeconds = new AtomicLong(1_000);
-    Window window = new Window(new Clock(nanos::get, () -> Instant.ofEpochSecond(wallSeconds.get())), new SampleCounts());
+    Window window =
+        new Window(
+            new Clock(nanos::get, () -> Instant.ofEpochSecond(wallSeconds.get())),
+            new SampleCounts(),
+            (thread, time) -> null);
     window.profile(Kind.WALL).add(CallStack.marker("m"), Labels.NONE, null, 0, 1);
 
     nanos.addAndGet(SECONDS.toNanos(10));

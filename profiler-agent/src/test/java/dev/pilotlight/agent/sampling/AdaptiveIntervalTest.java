@@ -1,11 +1,14 @@
 package dev.pilotlight.agent.sampling;
 
-import java.util.function.IntToDoubleFunction;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
+
 class AdaptiveIntervalTest {
-  private final AdaptiveInterval interval = new AdaptiveInterval(100, 1_000, 1_000_000_000, 500_000);
+  private final AdaptiveInterval interval =
+      new AdaptiveInterval(100, 1_000, 1_000_000_000, 500_000);
 
   /** Returns the number of restarts that a load causes. */
   private int run(int seconds, IntToDoubleFunction loadAtSecond) {
@@ -44,6 +47,7 @@ class AdaptiveIntervalTest {
     PendingDraws draws = new PendingDraws();
     draws.change(1_000, new long[] {1});
     draws.change(2_000, new long[] {1, 2});
-    assertThat(List.of(draws.take(1), draws.take(1), draws.take(2), draws.take(3))).containsExactly(524_288L, 2_000L, 1_000L, 2_000L);
+    assertThat(List.of(draws.take(1), draws.take(1), draws.take(2), draws.take(3)))
+        .containsExactly(524_288L, 2_000L, 1_000L, 2_000L);
   }
 }

@@ -1,13 +1,14 @@
 package dev.pilotlight.cli.report;
 
+import dev.pilotlight.cli.data.Merged;
+import dev.pilotlight.cli.data.Units;
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.pilotlight.cli.data.Merged;
 import java.util.Optional;
-import dev.pilotlight.cli.data.Units;
+import java.util.function.Function;
+
 /** Says in plain words what the agent's GC figures show. */
 public final class MemoryFindings {
   private static final String PREFIX = "pilotlight.gc.";
@@ -23,30 +24,77 @@ public final class MemoryFindings {
    * @param figures values by the names of the metrics
    * @param profiles gives the profile of a type, if there is one
    */
-  public static List<String> of(Map<String, String> figures, Function<String, Optional<Merged>> profiles) {
+  public static List<String> of(
+      Map<String, String> figures, Function<String, Optional<Merged>> profiles) {
     List<String> findings = new ArrayList<>();
-    number(figures, "live_set.growth").ifPresent(growth ->
-        findings.add("The live set grows " + bytes(growth) + "/s"
-            + number(figures, "live_set.time_to_full").map(seconds -> "; the heap is full in " + time(seconds)).orElse("")
-            + heaviest(profiles.apply("inuse_space")) + "."));
+    number(figures, "live_set.growth")
+        .ifPresent(
+            growth ->
+                findings.add(
+                    "The live set grows "
+                        + bytes(growth)
+                        + "/s"
+                        + number(figures, "live_set.time_to_full")
+                            .map(seconds -> "; the heap is full in " + time(seconds))
+                            .orElse("")
+                        + heaviest(profiles.apply("inuse_space"))
+                        + "."));
     double allocated = number(figures, "allocated").orElse(0.0);
-    number(figures, "promoted").filter(promoted -> allocated > 0).ifPresent(promoted -> {
-      boolean premature = promoted / allocated > PREMATURE_SHARE && promoted > 2 * number(figures, "live_set").orElse(promoted);
-      findings.add(String.format(Locale.ROOT, "Of %s allocated, %s (%.1f%%) was promoted", bytes(allocated), bytes(promoted), 100 * promoted / allocated)
-          + (premature ? ", far more than stays alive: promotion is premature" : "") + heaviest(profiles.apply("promoted_space")) + ".");
-    });
-    number(figures, "live_set").ifPresent(live -> findings.add("The live set is " + bytes(live) + " (" + figures.get(PREFIX + "live_set.quality") + ")."));
-    number(figures, "pause.time").ifPresent(seconds -> findings.add("GC pauses took " + Units.format(seconds * 1e9, "nanoseconds") + " in all."));
+    number(figures, "promoted")
+        .filter(promoted -> allocated > 0)
+        .ifPresent(
+            promoted -> {
+              boolean premature =
+                  promoted / allocated > PREMATURE_SHARE
+                      && promoted > 2 * number(figures, "live_set").orElse(promoted);
+              findings.add(
+                  String.format(
+                          Locale.ROOT,
+                          "Of %s allocated, %s (%.1f%%) was promoted",
+                          bytes(allocated),
+                          bytes(promoted),
+                          100 * promoted / allocated)
+                      + (premature ? ", far more than stays alive: promotion is premature" : "")
+                      + heaviest(profiles.apply("promoted_space"))
+                      + ".");
+            });
+    number(figures, "live_set")
+        .ifPresent(
+            live ->
+                findings.add(
+                    "The live set is "
+                        + bytes(live)
+                        + " ("
+                        + figures.get(PREFIX + "live_set.quality")
+                        + ")."));
+    number(figures, "pause.time")
+        .ifPresent(
+            seconds ->
+                findings.add(
+                    "GC pauses took " + Units.format(seconds * 1e9, "nanoseconds") + " in all."));
     return findings;
   }
 
   private static String heaviest(Optional<Merged> profile) {
-    return profile.flatMap(merged -> merged.methods().stream().filter(method -> !method.name().startsWith("[")).findFirst()
-        .map(method -> (2 * method.self() > merged.total() ? "; most of it comes from " : "; the largest part comes from ") + method.name())).orElse("");
+    return profile
+        .flatMap(
+            merged ->
+                merged.methods().stream()
+                    .filter(method -> !method.name().startsWith("["))
+                    .findFirst()
+                    .map(
+                        method ->
+                            (2 * method.self() > merged.total()
+                                    ? "; most of it comes from "
+                                    : "; the largest part comes from ")
+                                + method.name()))
+        .orElse("");
   }
 
   private static Optional<Double> number(Map<String, String> figures, String name) {
-    return Optional.ofNullable(figures.get(PREFIX + name)).filter(text -> text.matches("\\d+(\\.\\d+)?(E-?\\d+)?")).map(Double::valueOf);
+    return Optional.ofNullable(figures.get(PREFIX + name))
+        .filter(text -> text.matches("\\d+(\\.\\d+)?(E-?\\d+)?"))
+        .map(Double::valueOf);
   }
 
   private static String bytes(double value) {
@@ -57,6 +105,8 @@ public final class MemoryFindings {
     if (seconds < 120) {
       return Math.round(seconds) + " seconds";
     }
-    return seconds < 7_200 ? Math.round(seconds / 60) + " minutes" : Math.round(seconds / 3_600) + " hours";
+    return seconds < 7_200
+        ? Math.round(seconds / 60) + " minutes"
+        : Math.round(seconds / 3_600) + " hours";
   }
 }

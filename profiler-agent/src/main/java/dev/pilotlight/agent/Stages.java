@@ -1,0 +1,175 @@
+package dev.pilotlight.agent;
+
+import dev.pilotlight.agent.aggregate.SampleCounts;
+import dev.pilotlight.agent.aggregate.Source;
+import dev.pilotlight.agent.aggregate.Window;
+import dev.pilotlight.agent.config.Environment;
+import dev.pilotlight.agent.config.Identity;
+import dev.pilotlight.agent.config.OtelSettings;
+import dev.pilotlight.agent.config.Setting;
+import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.context.Contexts;
+import dev.pilotlight.agent.gc.GcFacts;
+import dev.pilotlight.agent.gc.GcMonitor;
+import dev.pilotlight.agent.heap.HeapProfiles;
+import dev.pilotlight.agent.jvm.AgentThreads;
+import dev.pilotlight.agent.jvm.BridgeInstaller;
+import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.agent.jvm.Host;
+import dev.pilotlight.agent.jvm.Internals;
+import dev.pilotlight.agent.jvm.ProcessCounters;
+import dev.pilotlight.agent.jvm.WorkFiles;
+import dev.pilotlight.agent.output.ApiMetrics;
+import dev.pilotlight.agent.output.GcMetrics;
+import dev.pilotlight.agent.output.HealthMetrics;
+import dev.pilotlight.agent.output.JvmMetrics;
+import dev.pilotlight.agent.output.Metrics;
+import dev.pilotlight.agent.output.Output;
+import dev.pilotlight.agent.sampling.Engine;
+import dev.pilotlight.agent.sampling.Sampler;
+import dev.pilotlight.agent.sampling.SamplerStatus;
+import dev.pilotlight.agent.sampling.Watchers;
+import dev.pilotlight.agent.snapshot.Probes;
+import dev.pilotlight.agent.snapshot.Snapshots;
+import dev.pilotlight.agent.threads.Census;
+import dev.pilotlight.agent.threads.CensusProfiles;
+import dev.pilotlight.agent.threads.SampledThreads;
+import dev.pilotlight.agent.threads.VirtualThreadCounts;
+import dev.pilotlight.exporter.log.Log;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Wires the stages together. What is made here lasts as long as the JVM; {@link #open} makes what
+ * lasts as long as one set of settings. Owned by the window thread.
+ */
+final class Stages {
+  final Output output;
+  final Metrics metrics;
+  final Window window;
+
+  private final Host host;
+  private final SamplerStatus samplerStatus = new SamplerStatus();
+  private final VirtualThreadCounts virtualThreads = new VirtualThreadCounts();
+  private final Contexts contexts;
+  private final Probes probes;
+  private final Snapshots snapshots;
+  private final Census census;
+  private final GcFacts gc;
+  private final Optional<Engine> engine;
+
+  Stages(Instrumentation instrumentation, Settings settings, Environment environment)
+      throws IOException, ReflectiveOperationException {
+    host =
+        new Host(
+            Clock.SYSTEM,
+            new ProcessCounters(),
+            new AgentThreads(),
+            new WorkFiles(settings.get(Setting.WORK_DIR)),
+            new Internals(instrumentation));
+    host.files().deleteAbandoned();
+    engine = loadEngine();
+    BridgeInstaller.define(host.internals());
+    snapshots = new Snapshots(host);
+    census = new Census(host);
+    gc = GcFacts.empty(host.clock().nanos(), settings.get(Setting.WINDOW_NANOS));
+
+    SampleCounts counts = new SampleCounts();
+    OtelSettings otel = new OtelSettings(environment);
+    Identity identity = new Identity(environment);
+    contexts =
+        new Contexts(
+            host,
+            engine.isPresent()
+                ? engine.get().lastSampleOfThread()
+                : () -> ByteBuffer.allocate(Long.BYTES),
+            identity::adopt);
+    probes = new Probes(contexts::of);
+    GcMetrics gcMetrics = new GcMetrics(gc, host);
+    output = new Output(settings, otel, identity, counts, gcMetrics::asNotes);
+    metrics =
+        new Metrics(
+            output.metricChannel(),
+            identity,
+            otel.metricInterval(),
+            List.of(
+                new HealthMetrics(host, counts, samplerStatus, output.channels()),
+                gcMetrics,
+                new JvmMetrics(host),
+                new ApiMetrics(virtualThreads, snapshots)));
+    window = new Window(host.clock(), counts, contexts.history());
+    BridgeInstaller.publish(
+        host.internals(),
+        Map.of(
+            "stacks/1",
+            snapshots,
+            "probes/1",
+            probes,
+            "census/1",
+            census,
+            "labels/1",
+            contexts.labels()));
+  }
+
+  private Optional<Engine> loadEngine() {
+    try {
+      return Optional.of(Engine.load(host.files(), host.internals()));
+    } catch (Engine.Unavailable e) {
+      Log.say("no stack sampling: " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the sources, in the order in which they must add to a window. */
+  List<Source> open(Settings settings) {
+    output.configure(settings);
+    metrics.includeStandardOnes(
+        settings.get(Setting.JVM_METRICS).orElseGet(() -> !Contexts.isOtelAgentPresent()));
+    if (settings.get(Setting.SPAN_LINKS)) {
+      contexts.followSpans();
+    }
+    snapshots.enable(settings.get(Setting.FAST_SNAPSHOTS));
+    probes.open(settings.get(Setting.STACK_DEPTH));
+
+    List<Source> sources = new ArrayList<>();
+    engine.ifPresent(
+        loaded -> {
+          HeapProfiles heap =
+              settings.profiles("heap")
+                  ? new HeapProfiles(gc, host.clock(), settings.get(Setting.WINDOW_NANOS))
+                  : null;
+          SampledThreads threads =
+              settings.profiles("threads") && !Census.STOPS_ONE_THREAD_AT_A_TIME
+                  ? new SampledThreads(host.clock())
+                  : null;
+          Stream.of(
+                  new Sampler(loaded, settings, host, samplerStatus, new Watchers(heap, threads)),
+                  heap,
+                  threads)
+              .filter(Objects::nonNull)
+              .forEach(sources::add);
+        });
+    if (Census.STOPS_ONE_THREAD_AT_A_TIME
+        && (settings.profiles("threads") || settings.profiles("wall"))) {
+      sources.add(new CensusProfiles(census, host, settings, virtualThreads, contexts::of));
+    }
+    sources.addAll(
+        List.of(
+            probes,
+            snapshots,
+            contexts,
+            Source.stopping(host.threads().repeat("gc", new GcMonitor(host, settings, gc)))));
+    return sources;
+  }
+
+  boolean mayExport() {
+    return !contexts.isIdentityPending();
+  }
+}
