@@ -84,6 +84,12 @@
                   <version>2.34.0</version>
                   <destFileName>opentelemetry-javaagent.jar</destFileName>
                 </artifactItem>
+  <artifactItem>
+                  <groupId>io.pyroscope</groupId>
+                  <artifactId>otel</artifactId>
+                  <version>1.0.2</version>
+                  <destFileName>pyroscope-otel.jar</destFileName>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -20,6 +20,10 @@ public final class Benchmarks {
   static {
     BY_NAME.put("startup", StartupBenchmark::run);
     BY_NAME.put("g1-log", G1LogBenchmark::run);
+    BY_NAME.put("snapshots", SnapshotBenchmark::run);
+    BY_NAME.put("probes", ProbeBenchmark::run);
+    BY_NAME.put("spans", SpanBenchmark::run);
+    BY_NAME.put("census", CensusBenchmark::run);
   }
 
   private Benchmarks() {}

@@ -1,5 +1,7 @@
 package dev.pilotlight.crowd;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
@@ -17,15 +19,20 @@ public final class Crowd {
   public static final Map<String, Double> SHARES =
       Map.of("awaitDatabase", 0.6, "awaitQueue", 0.3, "awaitTimer", 0.1);
 
+  /** The JVM collects parked threads that nothing can reach, as it would an executor's. */
+  private static final List<Executor> KEPT = new ArrayList<>();
+
   private Crowd() {}
 
   /** Returns once all are parked. They stay so. */
   public static void gather(int threads) throws ReflectiveOperationException, InterruptedException {
     Executor executor = executor();
+    KEPT.add(executor);
     Executor root = root();
     CountDownLatch started = new CountDownLatch(threads);
     for (int i = 0; i < threads; i++) {
-      int tenth = i / 2 % 10;
+      // Group after group, so that neighbours in time are no fair sample.
+      long tenth = 10L * i / threads;
       (i % 2 == 0 ? executor : root)
           .execute(
               () -> {

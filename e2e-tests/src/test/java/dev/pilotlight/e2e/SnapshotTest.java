@@ -33,18 +33,7 @@ class SnapshotTest {
     "21, -XX:+UseG1GC -XX:-TieredCompilation", "21, -XX:+UseZGC -XX:ReservedCodeCacheSize=12m",
     "25, -XX:+UseG1GC -XX:ReservedCodeCacheSize=12m -XX:+UseCompactObjectHeaders", "25, -XX:+UseZGC"
   })
-  void everySnapshotEqualsTheThrowable(int jdk, String flags, @TempDir Path folder)
-      throws IOException {
-    Path redefiner = folder.resolve("redefiner.jar");
-    new JarOutputStream(
-            Files.newOutputStream(redefiner),
-            new Manifest(
-                new ByteArrayInputStream(
-                    ("Manifest-Version: 1.0\nPremain-Class: "
-                            + SnapshotStress.class.getName()
-                            + "\nCan-Redefine-Classes: true\n")
-                        .getBytes(UTF_8))))
-        .close();
+  void everySnapshotEqualsTheThrowable(int jdk, String flags) throws IOException {
     try (Sink sink = Sink.http();
         Child app =
             Jvm.on(jdk)
@@ -53,8 +42,7 @@ class SnapshotTest {
                 .withWhiteBox()
                 .withTestLibraries()
                 .flags(flags.split(" "))
-                .flags(
-                    "-javaagent:" + redefiner,
+                .agentOf(SnapshotStress.class, "").flags(
                     "-Xmx512m",
                     "-XX:CompileCommand=quiet",
                     "-XX:CompileCommand=exclude,*SnapshotStress::neverCompiled",

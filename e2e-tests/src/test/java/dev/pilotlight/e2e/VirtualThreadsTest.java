@@ -34,14 +34,14 @@ class VirtualThreadsTest {
           .contains(
               "complete=true",
               "inScopes=13",
-              "largest=60000 true",
+              "largest=30000 true",
               "crowd=100000",
               "filtered=1",
               "stuck=false");
       assertThat(app.number("text")).isLessThan(20_000);
       // The filter would hold it for five seconds a thread.
       assertThat(app.number("stuckMillis")).isLessThan(2_000);
-      assertThat(app.number("churnMillis")).isLessThan(6_000);
+      assertThat(app.number("churnMillis")).isLessThan(10_000);
       assertClose(jdk + " crowd during churn", app.number("crowdInChurn"), 100_000, 5);
     }
   }

@@ -42,6 +42,7 @@ public final class SnapshotStress {
   private static final MethodHandle CONSTANT_HANDLE = handle();
   private static volatile MethodHandle variableHandle = handle();
   private static volatile Consumer<Runnable> reloaded = new Plugin();
+  private static volatile boolean walking = true;
   private static Instrumentation instrumentation;
 
   private SnapshotStress() {}
@@ -67,6 +68,7 @@ public final class SnapshotStress {
       Thread.sleep(400);
       disturb(round);
     }
+    walking = false;
     Work.truth("compared", COMPARED);
     Work.truth("unloaded", ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount());
     Reference<?> loader = new WeakReference<>(reloaded.getClass().getClassLoader());
@@ -132,7 +134,7 @@ public final class SnapshotStress {
    * Long enough to be compiled while it runs, and short enough to leave a deoptimised frame behind.
    */
   private static void walk(boolean virtual) {
-    while (true) {
+    while (walking) {
       loop(virtual);
     }
   }

@@ -20,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Work in spans of the OpenTelemetry SDK. */
 public final class Traced {
-  private static final Tracer TRACER = SdkTracerProvider.builder().build().get("test");
+  private static final Tracer TRACER = SdkTracerProvider.builder().addSpanProcessor(io.opentelemetry.sdk.trace.export.SimpleSpanProcessor.create(io.opentelemetry.sdk.trace.export.SpanExporter.composite())).build().get("test");
   private static final Probe STEPS = Pilotlight.probe("steps", "count");
   private static final Object MONITOR = new Object();
 

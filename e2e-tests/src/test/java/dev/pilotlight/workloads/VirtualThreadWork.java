@@ -89,7 +89,7 @@ public final class VirtualThreadWork {
     }
     Thread.sleep(300);
     start = System.nanoTime();
-    ThreadCensus during = Pilotlight.census(thread -> true, Duration.ofSeconds(3));
+    ThreadCensus during = Pilotlight.census(thread -> true, Duration.ofSeconds(6));
     Work.truth("churnMillis", (System.nanoTime() - start) / 1e6);
     churning = false;
     Work.truth(

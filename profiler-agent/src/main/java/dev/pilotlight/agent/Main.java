@@ -1,5 +1,8 @@
 package dev.pilotlight.agent;
 
+import dev.pilotlight.agent.jvm.Headroom;
+import java.util.List;
+import java.nio.file.Path;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -19,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 public final class Main {
-  private static final long MAX_EXIT_DELAY_NANOS = MILLISECONDS.toNanos(1_500);
+  /** The JVM itself then waits 0.3 s more if a thread of ours is still reading a socket. */
+  private static final long MAX_EXIT_DELAY_NANOS = MILLISECONDS.toNanos(1_400);
 
   private static @Nullable Control running;
 
@@ -27,6 +31,7 @@ public final class Main {
   private final Environment environment;
   private final Control control;
   private final CountDownLatch finished = new CountDownLatch(1);
+  private final Headroom headroom = new Headroom(Path.of("/"));
   private volatile @Nullable Stages stages;
 
   private Main(Instrumentation instrumentation, Environment environment, Control control) {
@@ -38,11 +43,15 @@ public final class Main {
   /**
    * Runs until the JVM exits. A later call, from attaching again, only hands over its arguments.
    */
-  public static void start(
-      String arguments, Instrumentation instrumentation, CountDownLatch mayProceed)
-      throws Exception {
-    Environment environment = Environment.ofThisProcess();
+  public static void start(String text, Instrumentation instrumentation, CountDownLatch mayProceed) throws Exception {
+    // When it attaches, the command line adds its own OTEL_* variables, one to a line.
+    String[] lines = text.split("\n(?=OTEL_)", -1);
+    String arguments = lines[0];
+    Environment environment = Environment.ofThisProcess(List.of(lines).subList(1, lines.length));
     Control control = new Control(arguments, environment, mayProceed);
+    if (new OtelSettings(environment).sdkDisabled()) {
+      return;
+    }
     Control first = claim(control);
     if (first != control) {
       first.attach(arguments, mayProceed);
@@ -52,9 +61,7 @@ public final class Main {
     if (!control.readSettings().get(Setting.START_BLOCKING)) {
       control.letCallersProceed();
     }
-    if (!new OtelSettings(environment).sdkDisabled()) {
-      new Main(instrumentation, environment, control).run();
-    }
+    new Main(instrumentation, environment, control).run();
   }
 
   private static synchronized Control claim(Control control) {
@@ -73,12 +80,11 @@ public final class Main {
     }
     try {
       while (!control.isExiting()) {
-        Settings settings = control.readSettings();
-        if (settings.get(Setting.ENABLED)) {
-          profile(settings);
-        } else {
-          control.letCallersProceed();
-          control.sleep(settings.get(Setting.WINDOW_NANOS));
+        try {
+          profileOrWait(control.readSettings());
+        } catch (OutOfMemoryError e) {
+          Log.fault("starting", e);
+          control.sleep(SECONDS.toNanos(1));
         }
       }
     } finally {
@@ -86,19 +92,15 @@ public final class Main {
     }
   }
 
-  private void profile(Settings settings) throws Exception {
+  private void profileOrWait(Settings settings) throws Exception {
     Stages current = stages;
-    if (current == null) {
-      current = new Stages(instrumentation, settings, environment);
-      stages = current;
-    }
-    try {
-      if (!control.isExiting()) {
-        new WindowLoop(current, control, settings).run();
-      }
-    } catch (RuntimeException | Error e) {
-      Log.fault("starting", e);
-      control.sleep(SECONDS.toNanos(1));
+    if (!settings.get(Setting.ENABLED) || (current == null && headroom.isShort())) {
+      control.letCallersProceed();
+      control.sleep(settings.get(Setting.WINDOW_NANOS));
+    } else if (current == null) {
+      stages = new Stages(instrumentation, settings, environment);
+    } else {
+      new WindowLoop(current, control, settings, headroom).run();
     }
   }
 

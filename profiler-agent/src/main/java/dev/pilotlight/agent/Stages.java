@@ -1,5 +1,6 @@
 package dev.pilotlight.agent;
 
+import dev.pilotlight.agent.output.MetricSet;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.Window;
@@ -67,13 +68,7 @@ final class Stages {
 
   Stages(Instrumentation instrumentation, Settings settings, Environment environment)
       throws IOException, ReflectiveOperationException {
-    host =
-        new Host(
-            Clock.SYSTEM,
-            new ProcessCounters(),
-            new AgentThreads(),
-            new WorkFiles(settings.get(Setting.WORK_DIR)),
-            new Internals(instrumentation));
+    host = Host.of(instrumentation, settings.get(Setting.WORK_DIR));
     host.files().deleteAbandoned();
     engine = loadEngine();
     BridgeInstaller.define(host.internals());
@@ -93,17 +88,14 @@ final class Stages {
             identity::adopt);
     probes = new Probes(contexts::of);
     GcMetrics gcMetrics = new GcMetrics(gc, host);
-    output = new Output(settings, otel, identity, counts, gcMetrics::asNotes);
-    metrics =
-        new Metrics(
-            output.metricChannel(),
-            identity,
-            otel.metricInterval(),
-            List.of(
-                new HealthMetrics(host, counts, samplerStatus, output.channels()),
-                gcMetrics,
-                new JvmMetrics(host),
-                new ApiMetrics(virtualThreads, snapshots)));
+    output = new Output(settings, otel, identity, counts, ProcessCounters.HAS_MANAGEMENT ? gcMetrics::asNotes : Map::of);
+    List<MetricSet> metricSets = new ArrayList<>(List.of(new HealthMetrics(host, counts, samplerStatus, output.channels())));
+    if (ProcessCounters.HAS_MANAGEMENT) {
+      metricSets.addAll(List.of(gcMetrics, new JvmMetrics(host), new ApiMetrics(virtualThreads, snapshots)));
+    } else {
+      Log.say("no GC or JVM metrics, and no heap profiles: this Java runtime lacks the module jdk.management; add it with --add-modules");
+    }
+    metrics = new Metrics(output.metricChannel(), identity, otel.metricInterval(), metricSets);
     window = new Window(host.clock(), counts, contexts.history());
     BridgeInstaller.publish(
         host.internals(),
@@ -120,7 +112,7 @@ final class Stages {
 
   private Optional<Engine> loadEngine() {
     try {
-      return Optional.of(Engine.load(host.files(), host.internals()));
+      return Optional.of(Engine.load(host));
     } catch (Engine.Unavailable e) {
       Log.say("no stack sampling: " + e.getMessage());
       return Optional.empty();
@@ -128,44 +120,35 @@ final class Stages {
   }
 
   /** Returns the sources, in the order in which they must add to a window. */
-  List<Source> open(Settings settings) {
+  List<Source> open(Settings settings, boolean sampling) {
     output.configure(settings);
-    metrics.includeStandardOnes(
-        settings.get(Setting.JVM_METRICS).orElseGet(() -> !Contexts.isOtelAgentPresent()));
+    metrics.includeStandardOnes(settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
+    List<Source> sources = sampling ? openSampling(settings) : new ArrayList<>();
+    sources.add(contexts);
     if (settings.get(Setting.SPAN_LINKS)) {
       contexts.followSpans();
     }
-    snapshots.enable(settings.get(Setting.FAST_SNAPSHOTS));
-    probes.open(settings.get(Setting.STACK_DEPTH));
+    if (ProcessCounters.HAS_MANAGEMENT) {
+      // Without the engine, the user has been told already of a folder that cannot be written.
+      GcMonitor monitor = new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {});
+      sources.add(Source.stopping(host.threads().repeat("gc", monitor)));
+    }
+    return sources;
+  }
 
+  private List<Source> openSampling(Settings settings) {
     List<Source> sources = new ArrayList<>();
-    engine.ifPresent(
-        loaded -> {
-          HeapProfiles heap =
-              settings.profiles("heap")
-                  ? new HeapProfiles(gc, host.clock(), settings.get(Setting.WINDOW_NANOS))
-                  : null;
-          SampledThreads threads =
-              settings.profiles("threads") && !Census.STOPS_ONE_THREAD_AT_A_TIME
-                  ? new SampledThreads(host.clock())
-                  : null;
-          Stream.of(
-                  new Sampler(loaded, settings, host, samplerStatus, new Watchers(heap, threads)),
-                  heap,
-                  threads)
-              .filter(Objects::nonNull)
-              .forEach(sources::add);
-        });
-    if (Census.STOPS_ONE_THREAD_AT_A_TIME
-        && (settings.profiles("threads") || settings.profiles("wall"))) {
+    engine.ifPresent(loaded -> {
+      HeapProfiles heap = settings.profiles("heap") && ProcessCounters.HAS_MANAGEMENT ? new HeapProfiles(gc, host.clock(), settings.get(Setting.WINDOW_NANOS)) : null;
+      SampledThreads threads = settings.profiles("threads") && !Census.STOPS_ONE_THREAD_AT_A_TIME ? new SampledThreads(host.clock()) : null;
+      Stream.of(new Sampler(loaded, settings, host, samplerStatus, new Watchers(heap, threads)), heap, threads).filter(Objects::nonNull).forEach(sources::add);
+    });
+    if (Census.STOPS_ONE_THREAD_AT_A_TIME && (settings.profiles("threads") || settings.profiles("wall"))) {
       sources.add(new CensusProfiles(census, host, settings, virtualThreads, contexts::of));
     }
-    sources.addAll(
-        List.of(
-            probes,
-            snapshots,
-            contexts,
-            Source.stopping(host.threads().repeat("gc", new GcMonitor(host, settings, gc)))));
+    probes.open(settings.get(Setting.STACK_DEPTH));
+    snapshots.enable(settings.get(Setting.FAST_SNAPSHOTS));
+    sources.addAll(List.of(probes, snapshots));
     return sources;
   }
 

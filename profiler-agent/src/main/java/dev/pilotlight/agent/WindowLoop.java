@@ -1,5 +1,6 @@
 package dev.pilotlight.agent;
 
+import dev.pilotlight.agent.jvm.Headroom;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -24,16 +25,20 @@ final class WindowLoop {
   private final List<Source> sources;
   private final Control control;
   private final Settings settings;
+  private final Headroom headroom;
+  private final boolean paused;
   private final Clock clock = Clock.SYSTEM;
 
-  WindowLoop(Stages stages, Control control, Settings settings) {
+  WindowLoop(Stages stages, Control control, Settings settings, Headroom headroom) {
+    this.headroom = headroom;
+    this.paused = headroom.isShort();
     this.stages = stages;
     this.control = control;
     this.settings = settings;
-    this.sources = stages.open(settings);
+    this.sources = stages.open(settings, !paused);
   }
 
-  /** Returns when the settings change or the JVM exits, having exported a last window. */
+  /** Returns when the settings or the headroom change, or the JVM exits, having exported a last window. */
   void run() {
     long windowNanos = settings.get(Setting.WINDOW_NANOS);
     guard("sampling", () -> stages.window.close(clock.nanos()));
@@ -48,7 +53,10 @@ final class WindowLoop {
     while (control.sleep(Math.min(tickNanos, endNanos - clock.nanos()))) {
       tickNanos = Math.min(MAX_TICK_NANOS, 2 * tickNanos);
       try {
-        long lateNanos = clock.nanos() - endNanos;
+        if (headroom.isShort() != paused) {
+          break;
+        }
+        long lateNanos =clock.nanos() - endNanos;
         if (lateNanos >= 0) {
           // After a long stall, skip the windows that were missed.
           endNanos += (lateNanos / windowNanos + 1) * windowNanos;

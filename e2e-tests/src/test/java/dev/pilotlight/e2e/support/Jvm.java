@@ -1,5 +1,9 @@
 package dev.pilotlight.e2e.support;
 
+import java.io.ByteArrayInputStream;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.Project;
 import java.io.IOException;
@@ -33,6 +37,14 @@ public final class Jvm {
     return flags(Project.agentFlag(arguments));
   }
 
+  /** Makes a class of the tests a Java agent. */
+  public Jvm agentOf(Class<?> premain, String arguments) throws IOException {
+    Path jar = WORKLOADS.resolveSibling(premain.getSimpleName() + ".jar");
+    String manifest = "Manifest-Version: 1.0\nPremain-Class: " + premain.getName() + "\nCan-Redefine-Classes: true\n";
+    new JarOutputStream(Files.newOutputStream(jar), new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8)))).close();
+    return flags("-javaagent:" + jar + "=" + arguments);
+  }
+
   public Jvm flags(String... flags) {
     command.addAll(List.of(flags));
     return this;
@@ -44,8 +56,14 @@ public final class Jvm {
     return this;
   }
 
+  /** Runs the JVM in a mount namespace of its own, after these shell commands. */
+  public Jvm afterMounting(String commands) {
+    return under(List.of(Tools.program("unshare").toString(), "--map-root-user", "--mount", "sh", "-c", commands + " && exec \"$@\"", "sh"));
+  }
+
+  /** An empty value leaves it unset. */
   public Jvm variable(String name, Object value) {
-    variables.put(name, value.toString());
+    variables.compute(name, (key, old) -> value.equals("") ? null : value.toString());
     return this;
   }
 

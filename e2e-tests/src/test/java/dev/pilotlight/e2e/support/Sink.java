@@ -1,5 +1,6 @@
 package dev.pilotlight.e2e.support;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pilotlight.exporter.contract.Contract;
@@ -90,7 +91,7 @@ public final class Sink implements AutoCloseable {
 
   private MockResponse answer(RecordedRequest request) {
     try {
-      byte[] body = body(request);
+      byte[] body = request.getBody() == null ? new byte[0] : body(request);
       String path = request.getUrl().encodedPath();
       if (path.contains("profiles")) {
         var profiles =
@@ -132,6 +133,24 @@ public final class Sink implements AutoCloseable {
     boolean gzip =
         grpc ? sent[0] == 1 : "gzip".equals(request.getHeaders().get("Content-Encoding"));
     return (gzip ? new GZIPInputStream(body) : body).readAllBytes();
+  }
+
+  /** Keeps a long run from filling the heap. */
+  public void forgetProfiles() {
+    samples.clear();
+    profileRequests.clear();
+    try {
+      while (server.takeRequest(0, SECONDS) != null) {
+        Thread.onSpinWait();
+      }
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Of any kind. */
+  public int requestCount() {
+    return server.getRequestCount();
   }
 
   public int port() {

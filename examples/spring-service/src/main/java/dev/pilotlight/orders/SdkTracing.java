@@ -5,6 +5,8 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -22,7 +24,7 @@ import org.springframework.web.servlet.HandlerMapping;
 @ConditionalOnProperty("orders.sdk-tracing")
 class SdkTracing implements Filter {
   private final Tracer tracer =
-      SdkTracerProvider.builder()
+      SdkTracerProvider.builder().addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
           .setResource(Resource.builder().put("service.name", "orders-by-sdk").build())
           .build()
           .get("orders");

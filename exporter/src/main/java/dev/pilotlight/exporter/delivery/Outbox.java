@@ -1,5 +1,6 @@
 package dev.pilotlight.exporter.delivery;
 
+import dev.pilotlight.exporter.log.Log;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import java.util.ArrayDeque;
@@ -95,6 +96,7 @@ final class Outbox {
       counts.bytesQueued.addAndGet(-oldest.body.length);
       counts.samplesLost.addAndGet(oldest.samples);
       counts.requestsDropped.incrementAndGet();
+      Log.once("dropping the oldest unsent data: the Collector has been away for longer than the queue can hold");
     }
   }
 }

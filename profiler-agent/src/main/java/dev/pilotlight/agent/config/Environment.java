@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.config;
 
+import java.util.List;
 import dev.pilotlight.exporter.log.Log;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,13 +27,19 @@ public final class Environment {
     properties.forEach((name, value) -> put(values, name, value));
   }
 
-  public static Environment ofThisProcess() {
+  /** The process's own variables win over the {@code NAME=value} defaults. Resource attributes add up. */
+  public static Environment ofThisProcess(List<String> defaults) {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    for (String line : defaults) {
+      String[] pair = line.split("=", 2);
+      variables.merge(pair[0], pair[pair.length - 1], (own, given) -> pair[0].equals("OTEL_RESOURCE_ATTRIBUTES") ? given + "," + own : own);
+    }
     Properties system = System.getProperties();
     Map<String, String> properties = new HashMap<>();
     for (String name : system.stringPropertyNames()) {
       properties.put(name, system.getProperty(name, ""));
     }
-    return new Environment(properties, System.getenv(), Log::once);
+    return new Environment(properties, variables, Log::once);
   }
 
   /** Stores a value as people type it. An empty one counts as unset. */

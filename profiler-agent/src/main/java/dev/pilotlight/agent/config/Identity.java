@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.config;
 
+import java.util.Optional;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Text;
 import java.io.File;
@@ -36,7 +37,7 @@ public final class Identity {
             attribute ->
                 attribute.getValue().isEmpty() || attribute.getKey().startsWith("process.command"));
     environment.text("otel.service.name").ifPresent(name -> given.put(SERVICE_NAME, name));
-    given.computeIfAbsent(SERVICE_NAME, key -> programName(environment));
+    given.computeIfAbsent(SERVICE_NAME, key -> Optional.of(programName(environment)).filter(name -> !name.isBlank()).orElse("unknown_service"));
     given.computeIfAbsent(INSTANCE_ID, key -> instanceName(environment));
     given.put("telemetry.sdk.language", "java");
     attributes = fitted(given);

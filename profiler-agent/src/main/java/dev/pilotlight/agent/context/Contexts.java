@@ -27,7 +27,7 @@ public final class Contexts implements Source {
   private final Activities activities;
   private final HookInstaller hooks;
   private final TracerIdentity tracer = new TracerIdentity();
-  private final boolean otelAgentPresent = isOtelAgentPresent();
+  private final boolean otelAgentPresent;
   private final long startNanos = System.nanoTime();
   private volatile boolean labelsUsed;
 
@@ -49,6 +49,7 @@ public final class Contexts implements Source {
       Consumer<Map<String, String>> adoptIdentity)
       throws ClassNotFoundException {
     this.host = host;
+    this.otelAgentPresent = host.neighbours().includeOtelAgent();
     this.adoptIdentity = adoptIdentity;
     this.activities = new Activities(timelines, lastSampleOfThread);
     this.hooks = new HookInstaller(host.internals().instrumentation());
@@ -63,10 +64,7 @@ public final class Contexts implements Source {
         };
   }
 
-  public static boolean isOtelAgentPresent() {
-    return ClassLoader.getSystemResource("io/opentelemetry/javaagent/OpenTelemetryAgent.class")
-        != null;
-  }
+  
 
   /** Once started, it goes on for the life of the JVM. */
   public void followSpans() {

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.gc;
 
+import java.util.function.Consumer;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
@@ -24,7 +25,7 @@ public final class GcMonitor implements Job {
   private long collectedNanos;
   private long allocatedBytes;
 
-  public GcMonitor(Host host, Settings settings, GcFacts facts) {
+  public GcMonitor(Host host, Settings settings, GcFacts facts, Consumer<String> warnings) {
     this.host = host;
     this.facts = facts;
     this.collectedNanos = host.clock().nanos();
@@ -32,7 +33,7 @@ public final class GcMonitor implements Job {
     this.notifications = new Notifications(host.clock());
     this.reader = readerFor(notifications.names(), settings);
     if (!settings.get(Setting.GC_LOG).equals("off")) {
-      openLog();
+      openLog(warnings);
     }
   }
 
@@ -66,7 +67,7 @@ public final class GcMonitor implements Job {
         : (gc, allocationRate) -> {};
   }
 
-  private void openLog() {
+  private void openLog(Consumer<String> warnings) {
     logSelection = reader.logSelection(host.clock().nanos());
     try {
       log =
@@ -74,8 +75,7 @@ public final class GcMonitor implements Job {
               ? null
               : GcLog.open(new DiagnosticCommands(host.internals()), host.files(), logSelection);
     } catch (IOException | ReflectiveOperationException e) {
-      Log.once(
-          "the GC figures will be rougher: cannot open a GC log ("
+      warnings.accept("the GC figures will be rougher: cannot open a GC log ("
               + e.getMessage()
               + "); set work.dir to a writable folder");
     }

@@ -57,7 +57,11 @@ public final class AgentThreads {
 
   /** The application's and ours. Listing them stops no thread. */
   public List<Thread> allPlatformThreads() {
-    return threadsOf(Objects.requireNonNullElse(group.getParent(), group));
+    return threadsOf(group.getParent());
+  }
+
+  public int platformThreadCount() {
+    return group.getParent().activeCount();
   }
 
   private static List<Thread> threadsOf(ThreadGroup group) {

@@ -11,6 +11,8 @@ import java.util.Map;
 
 /** Puts the bridge where the application can find it. */
 public final class BridgeInstaller {
+  private static boolean defined;
+
   private BridgeInstaller() {}
 
   /**
@@ -18,12 +20,16 @@ public final class BridgeInstaller {
    * but print a warning and switch class sharing off.
    */
   public static void define(Internals internals) throws IOException, ReflectiveOperationException {
+    if (defined) {
+      return;
+    }
     internals.open("jdk.internal.misc.Unsafe");
     try (InputStream in =
         BridgeInstaller.class.getResourceAsStream("/dev/pilotlight/bridge/Bridge.class")) {
       byte[] bytes = requireNonNull(in).readAllBytes();
       jdk.internal.misc.Unsafe.getUnsafe()
           .defineClass("dev.pilotlight.bridge.Bridge", bytes, 0, bytes.length, null, null);
+      defined = true;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.jvm;
 
+import java.util.concurrent.ConcurrentHashMap;
 import java.lang.instrument.Instrumentation;
 import java.net.URI;
 import java.util.Map;
@@ -8,6 +9,8 @@ import java.util.Set;
 /** Opens the JDK's internals to our own module, and to nobody else's. */
 public final class Internals {
   private static final Module OURS = Internals.class.getModule();
+
+  private static final Set<String> NAMED_PACKAGES = ConcurrentHashMap.newKeySet();
 
   private final Instrumentation instrumentation;
 
@@ -33,7 +36,7 @@ public final class Internals {
    * own. Call it before any class of that package is loaded.
    */
   public void enableNativeAccess(String packageName) throws ReflectiveOperationException {
-    if (Runtime.version().feature() < 22) {
+    if (Runtime.version().feature() < 22 || !NAMED_PACKAGES.add(packageName)) {
       return;
     }
     Class<?> modules = open("jdk.internal.module.Modules");

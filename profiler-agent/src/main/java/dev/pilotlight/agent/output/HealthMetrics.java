@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.output;
 
+import dev.pilotlight.agent.jvm.ProcessCounters;
 import static dev.pilotlight.agent.output.Instruments.attribute;
 
 import dev.pilotlight.agent.aggregate.SampleCounts;
@@ -23,8 +24,9 @@ public record HealthMetrics(
 
   @Override
   public void declare(Instruments instruments) {
-    instruments.seconds(
-        PREFIX + "cpu.time", out -> out.record(host.threads().cpuNanos(host.counters()) / 1e9));
+    if (ProcessCounters.HAS_MANAGEMENT) {
+      instruments.seconds(PREFIX + "cpu.time", out -> out.record(host.threads().cpuNanos(host.counters()) / 1e9));
+    }
     declareSamples(instruments);
     declareSampler(instruments);
     declareDelivery(instruments);

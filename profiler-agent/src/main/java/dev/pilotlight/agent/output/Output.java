@@ -84,21 +84,20 @@ public final class Output {
     }
   }
 
-  private static void send(Window.Closed window, Map<String, String> resource, Channel channel)
-      throws IOException {
+  private void send(Window.Closed window, Map<String, String> resource, Channel channel) throws IOException {
     long total = window.profiles().stream().mapToLong(profile -> profile.samples().size()).sum();
+    AtomicLong encoded = new AtomicLong();
     AtomicLong posted = new AtomicLong();
-    // Each request answers for its share of the samples that were taken.
-    OtlpEncoder.encode(
-        window.profiles(),
-        resource,
-        (request, samples) -> {
-          long before = posted.getAndAdd(samples);
-          channel.post(
-              request,
-              window.samplesTaken() * (before + samples) / total
-                  - window.samplesTaken() * before / total);
-        });
+    try {
+      // Each request answers for its share of the samples that were taken.
+      OtlpEncoder.encode(window.profiles(), resource, (request, samples) -> {
+        long upToHere = window.samplesTaken() * encoded.addAndGet(samples) / total;
+        channel.post(request, upToHere - posted.get());
+        posted.set(upToHere);
+      });
+    } finally {
+      counts.dropped.add("not_encoded", window.samplesTaken() - posted.get());
+    }
   }
 
   private void write(Window.Closed window, Map<String, String> resource, PprofDirectory folder) {

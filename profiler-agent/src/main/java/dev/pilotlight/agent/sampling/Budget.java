@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.sampling;
 
+import dev.pilotlight.agent.jvm.AgentThreads;
+import dev.pilotlight.agent.jvm.Host;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -19,6 +21,7 @@ final class Budget {
   private static final long MAX_WALL_NANOS = SECONDS.toNanos(10);
 
   private final ProcessCounters counters;
+  private final AgentThreads threads;
   private final long cpuNanos;
   private final long lockNanos;
   private final AdaptiveInterval wall;
@@ -26,9 +29,10 @@ final class Budget {
   private long observedNanos;
   private long allocatedBytes;
 
-  Budget(Settings settings, Watchers watchers, ProcessCounters counters, long nowNanos) {
-    this.counters = counters;
-    this.observedNanos = nowNanos;
+  Budget(Settings settings, Watchers watchers, Host host) {
+    this.counters = host.counters();
+    this.threads = host.threads();
+    this.observedNanos = host.clock().nanos();
     this.allocatedBytes = counters.allocatedBytes();
     cpuNanos = settings.profiles("cpu") ? settings.get(Setting.CPU_INTERVAL_NANOS) : 0;
     lockNanos = settings.profiles("lock") ? settings.get(Setting.LOCK_INTERVAL_NANOS) : 0;
@@ -41,7 +45,7 @@ final class Budget {
                 WALL_SAMPLES_PER_SECOND,
                 MIN_WALL_NANOS,
                 maxWallNanos,
-                counters.threadCount() * 1e9));
+                threads.platformThreadCount() * 1e9));
     alloc =
         choose(
             settings.profiles("alloc") || watchers.survivors() != null,
@@ -68,7 +72,7 @@ final class Budget {
     }
     long allocated = counters.allocatedBytes();
     alloc.observe((double) (allocated - allocatedBytes), elapsedNanos / 1e9);
-    wall.observe((double) counters.threadCount() * (double) elapsedNanos, elapsedNanos / 1e9);
+    wall.observe((double) threads.platformThreadCount() * (double) elapsedNanos, elapsedNanos / 1e9);
     allocatedBytes = allocated;
     observedNanos = nowNanos;
   }

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.sampling;
 
+import dev.pilotlight.agent.jvm.Host;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.pilotlight.agent.jvm.Internals;
@@ -30,7 +32,7 @@ public final class Engine {
   static final boolean LINUX = System.getProperty("os.name").equals("Linux");
 
   private static final int NEWEST_KNOWN_JDK = 27;
-  private static final String LIBRARY = "libasyncProfiler.so";
+
 
   /** The JVM's threads keep their draws from one recording to the next. */
   final PendingDraws draws = new PendingDraws();
@@ -41,64 +43,24 @@ public final class Engine {
     this.profiler = profiler;
   }
 
-  public static Engine load(WorkFiles files, Internals internals) throws Unavailable {
+  public static Engine load(Host host) throws Unavailable {
     String vm = System.getProperty("java.vm.name", "");
     if (!vm.contains("OpenJDK") && !vm.contains("HotSpot")) {
       throw new Unavailable("'" + vm + "' is not HotSpot; run on an OpenJDK build");
     }
-    if (Runtime.version().feature() > NEWEST_KNOWN_JDK) {
+    if (Integer.getInteger("java.specification.version", 0) > NEWEST_KNOWN_JDK) {
       throw new Unavailable("this JDK is newer than " + NEWEST_KNOWN_JDK + "; upgrade Pilotlight");
     }
-    try {
-      refuseSecondEngine();
-    } catch (IOException e) {
-      // Without /proc there is no telling.
+    Optional<String> rivalry = rivalry(host);
+    if (rivalry.isPresent()) {
+      throw new Unavailable(rivalry.get());
     }
-    try (InputStream resource =
-        Engine.class.getResourceAsStream("/" + platform() + "/" + LIBRARY)) {
-      if (resource == null) {
-        throw new Unavailable(
-            "there is no engine for " + platform() + "; run on Linux or macOS, on x86-64 or arm64");
-      }
-      byte[] library = resource.readAllBytes();
-      internals.enableNativeAccess("one.profiler");
-      return new Engine(files.use(LIBRARY, file -> link(Files.write(file, library))));
-    } catch (IOException | ReflectiveOperationException e) {
-      throw new Unavailable(
-          "cannot load the native library ("
-              + e.getMessage()
-              + "); set work.dir to a folder that is writable, has room, and is not mounted"
-              + " noexec");
-    }
+    return new Engine(NativeLibrary.load(host.files(), host.internals()));
   }
 
-  /** A second copy in one JVM overwrites the first one's hooks and signal handlers. */
-  private static void refuseSecondEngine() throws IOException, Unavailable {
-    for (String mapping :
-        Files.readAllLines(
-            Path.of("/proc/self/maps"), java.nio.charset.StandardCharsets.ISO_8859_1)) {
-      if (mapping.contains("asyncProfiler") || mapping.contains("libjavaProfiler")) {
-        throw new Unavailable(
-            "another profiler's engine is in this JVM ("
-                + mapping.substring(mapping.lastIndexOf('/') + 1)
-                + "); remove one of the two");
-      }
-    }
-  }
-
-  private static AsyncProfiler link(Path library) throws IOException {
-    try {
-      return AsyncProfiler.getInstance(library.toString());
-    } catch (UnsatisfiedLinkError e) {
-      throw new IOException(e.getMessage(), e);
-    }
-  }
-
-  private static String platform() {
-    String system = System.getProperty("os.name");
-    String processor =
-        System.getProperty("os.arch").replace("amd64", "x64").replace("aarch64", "arm64");
-    return system.startsWith("Mac") ? "macos" : system.toLowerCase(Locale.ROOT) + "-" + processor;
+  /** Why we must step aside, if we must. */
+  static Optional<String> rivalry(Host host) {
+    return host.neighbours().otherProfiler().map(name -> "another profiler is in this JVM (" + name + "), and only one can sample; remove one of the two");
   }
 
   /** Gives any thread the word in which the engine stamps that thread's latest sample. */

@@ -36,6 +36,8 @@ final class EventReader {
   /** The samples that belong to an earlier interval, by thread: see {@link PendingDraws}. */
   private final Map<Integer, EarlyDraw> earlyDraws = new HashMap<>();
 
+  private long samplesRead;
+
   private record EarlyDraw(long nanos, double objects) {}
 
   EventReader(
@@ -58,6 +60,7 @@ final class EventReader {
     int cpuState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_DEFAULT");
     int sleepingState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_SLEEPING");
     for (Event event = chunk.readEvent(); event != null; event = chunk.readEvent()) {
+      samplesRead += event instanceof LiveObject ? 0 : 1;
       String threadName = Objects.requireNonNullElse(chunk.threads.get(event.tid), "");
       long threadId = Objects.requireNonNullElse(chunk.javaThreads.get(event.tid), 0L);
       Origin origin =
@@ -90,6 +93,7 @@ final class EventReader {
   private void readWall(Window window, Origin origin, int samples, boolean sleeping) {
     // The JVM's own threads idle all day, and would bury the application's.
     if (origin.threadId() == 0 || origin.threadName().startsWith("pilotlight-")) {
+      window.counts().dropped.add("not_an_application_thread", 1);
       return;
     }
     double nanos = (double) samples * (double) intervals.wallNanos();
@@ -131,6 +135,10 @@ final class EventReader {
             && Math.abs(object.allocationTime - early.nanos()) < MICROSECONDS.toNanos(200)
         ? early.objects()
         : Weights.objectsPerSample(object.allocationSize, intervals.allocBytes());
+  }
+
+  long samplesRead() {
+    return samplesRead;
   }
 
   /** Known once the last chunk has been read. */

@@ -30,6 +30,9 @@ final class Recording implements Closeable {
    */
   private static final String JFR_OPTIONS = "0x1f";
 
+  /** Longer than any epoch. It bounds the file if our thread can no longer run. */
+  private static final int ABANDONED_AFTER_SECONDS = 45 * 60;
+
   private static final int CHUNK_SIZE_OFFSET = 8;
 
   private final Engine engine;
@@ -61,14 +64,17 @@ final class Recording implements Closeable {
                 engine.execute(
                     "start,jfropts="
                         + JFR_OPTIONS
-                        + ",clock=monotonic,chunktime=0,chunksize=1m,memlimit="
+                        + ",clock=monotonic,chunktime=0,chunksize=1m,timeout=" + ABANDONED_AFTER_SECONDS + ",memlimit="
                         + STACK_STORAGE_LIMIT_BYTES
                         + options
                         + ",file="
                         + path);
               } catch (IOException e) {
                 file.close();
-                throw e;
+        if (engine.execute("status").contains("running")) {
+          engine.execute("stop"); // A full heap made us lose hold of the last recording.
+        }
+        throw e;
               }
               return new Recording(engine, file);
             });
@@ -99,6 +105,11 @@ final class Recording implements Closeable {
         1024
             * (counters.getOrDefault("mem_calltracestorage_kb", 0L)
                 + counters.getOrDefault("mem_classmap_kb", 0L));
+  }
+
+  /** What the engine has recorded, as of the last count. Idle wall samples are not among it. */
+  long samplesKept() {
+    return samplesCounted - skipsCounted;
   }
 
   /** Only a new recording frees the engine's storage and the file, or replaces a damaged file. */

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.sampling;
 
+import dev.pilotlight.exporter.log.Log;
+import java.util.Optional;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.pilotlight.agent.aggregate.Source;
@@ -26,8 +28,7 @@ public final class Sampler implements Source {
       Recording recording, Intervals intervals, EventReader reader, long startNanos) {}
 
   private final Engine engine;
-  private final WorkFiles files;
-  private final ProcessCounters counters;
+  private final Host host;
   private final Clock clock;
   private final SamplerStatus status;
   private final Settings settings;
@@ -36,19 +37,20 @@ public final class Sampler implements Source {
   private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
+  private int windows;
+  private boolean steppedAside;
 
   public Sampler(
       Engine engine, Settings settings, Host host, SamplerStatus status, Watchers watchers) {
     this.engine = engine;
-    this.files = host.files();
-    this.counters = host.counters();
+    this.host = host;
     this.clock = host.clock();
     this.status = status;
     this.settings = settings;
     this.watchers = watchers;
     this.watcher = watchers.survivors();
-    this.budget = new Budget(settings, watchers, counters, clock.nanos());
-    this.totals = new ProcessTotals(counters);
+    this.budget = new Budget(settings, watchers, host);
+    this.totals = new ProcessTotals(host.counters());
   }
 
   @Override
@@ -57,8 +59,10 @@ public final class Sampler implements Source {
     if (epoch != null) {
       epoch.recording().count(window.counts());
     }
-    if (epoch == null
-        || budget.wantsChange()
+    if (steppedAside) {
+      return;
+    }
+    if (epoch == null || budget.wantsChange()
         || epoch.recording().needsRestart()
         || wantsSurvivors(epoch, false)) {
       restart(window, true);
@@ -67,6 +71,13 @@ public final class Sampler implements Source {
 
   @Override
   public void collect(Window window) throws IOException {
+    // Another profiler may be started or attached at any time, but mostly early on.
+    Optional<String> rivalry = !steppedAside && (++windows < 4 || windows % 6 == 0) ? Engine.rivalry(host) : Optional.empty();
+    if (rivalry.isPresent()) {
+      Log.once("no stack sampling: " + rivalry.get());
+      steppedAside = true;
+      stop(window);
+    }
     totals.read();
     Epoch current = epoch;
     if (current == null) {
@@ -102,40 +113,39 @@ public final class Sampler implements Source {
 
   /** Starts the next recording before it reads the last, to keep the gap short. */
   private void restart(Window window, boolean again) throws IOException {
+    Intervals next = budget.retune();
+    long[] threadIds = host.threads().allPlatformThreads().stream().mapToLong(Thread::getId).toArray();
     Epoch ended = epoch;
     epoch = null;
-    Intervals next = budget.retune();
-    long[] threadIds = counters.threadIds();
-    try (Recording recording = ended == null ? null : ended.recording()) {
-      long stopNanos = clock.nanos();
-      try {
-        if (recording != null) {
-          recording.stop();
-          recording.count(window.counts());
-        }
-        if (again && !next.asEngineOptions().isEmpty()) {
-          epoch = start(next);
-        }
-      } finally {
-        status.intervals(epoch == null ? null : next);
-        if (ended == null) {
-          totals.startAfresh();
-        }
-        if (ended != null) {
-          status.addBlindTime(again ? clock.nanos() - stopNanos : 0);
-          read(ended, window);
-          if (watcher != null) {
-            watcher.accept(
-                ended.reader().survivors(),
-                ended.startNanos(),
-                ended.intervals().allocBytes(),
-                window);
-          }
-        }
-        if (epoch != null && next.allocBytes() > 0) {
-          engine.draws.change(next.allocBytes(), threadIds);
-        }
+    long stopNanos = clock.nanos();
+    try {
+      if (ended != null) {
+        ended.recording().stop();
+        ended.recording().count(window.counts());
       }
+      epoch = again && !next.asEngineOptions().isEmpty() ? start(next) : null;
+    } finally {
+      status.intervals(epoch == null ? null : next);
+      if (ended == null) {
+        totals.startAfresh();
+      } else {
+        status.addBlindTime(again ? clock.nanos() - stopNanos : 0);
+        finish(ended, window);
+      }
+      if (epoch != null && next.allocBytes() > 0) {
+        engine.draws.change(next.allocBytes(), threadIds);
+      }
+    }
+  }
+
+  private void finish(Epoch ended, Window window) throws IOException {
+    try (Recording recording = ended.recording()) {
+      read(ended, window);
+    } finally {
+      window.counts().dropped.add("unreadable", Math.max(0, ended.recording().samplesKept() - ended.reader().samplesRead()));
+    }
+    if (watcher != null) {
+      watcher.accept(ended.reader().survivors(), ended.startNanos(), ended.intervals().allocBytes(), window);
     }
   }
 
@@ -147,7 +157,7 @@ public final class Sampler implements Source {
             + (settings.get(Setting.STACK_DEPTH) + 1)
             + (watcher == null ? "" : ",live");
     return new Epoch(
-        Recording.start(engine, files, options),
+        Recording.start(engine, host.files(), options),
         intervals,
         new EventReader(intervals, settings, engine.draws, totals, watchers.wall()),
         clock.nanos());

@@ -98,11 +98,9 @@ public final class Census
     long deadlineNanos = System.nanoTime() + request.timeoutNanos();
     // Platform threads go first, and must leave time for the virtual ones.
     Survey platform =
-        new Survey(
-            new Observer(request, false),
-            request.maxPlatform(),
+        new Survey(new Observer(request, false), 64, request.maxPlatform(),
             deadlineNanos - (STOPS_ONE_THREAD_AT_A_TIME ? request.timeoutNanos() / 2 : 0));
-    Survey virtual = new Survey(new Observer(request, true), request.maxVirtual(), deadlineNanos);
+    Survey virtual = new Survey(new Observer(request, true), 4_096,request.maxVirtual(), deadlineNanos);
     CompletableFuture<Boolean> allListed =
         CompletableFuture.supplyAsync(() -> run(platform, virtual), worker);
     boolean complete = false;
@@ -126,7 +124,7 @@ public final class Census
   private boolean run(Survey platform, Survey virtual) {
     List<Thread> platformThreads = new ArrayList<>(host.threads().allPlatformThreads());
     platformThreads.removeIf(host.threads()::contains);
-    Collections.shuffle(platformThreads, ThreadLocalRandom.current());
+
     platform.run(List.of(platformThreads));
 
     List<Set<Thread>> sets = new ArrayList<>();

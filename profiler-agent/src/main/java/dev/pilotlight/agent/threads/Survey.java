@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.threads;
 
+import java.util.SplittableRandom;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -10,14 +11,12 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts threads by place, in rounds. After each round it has seen the same fraction of every set,
- * so it can stop after any of them and scale up. The sets are hash sets of threads, whose hashes
- * are random: any run of neighbours is a uniform sample. One thread runs it; any may read the
- * result.
+ * Counts threads by place, in rounds. Each thread draws a lot, and each round passes over all of them
+ * and looks at a further range of lots, so it can stop after any round and scale up. Passing a thread
+ * costs a hundredth of taking its stack. One thread runs it; any may read the result.
  */
 final class Survey {
-  private static final int THREADS_PER_ROUND = 256;
-  private static final int MAX_ROUNDS = 512;
+
 
   /** How many threads stand at a place, and the name of one. */
   record Count(double threads, String exampleName) {
@@ -35,24 +34,14 @@ final class Survey {
     List<Set<Thread>> ownedBy(Thread thread);
   }
 
-  /** A position in a set, whose size may change under it. */
-  private static final class Cursor {
-    final Collection<Thread> set;
-    final Iterator<Thread> rest;
-
-    /** Starts at a random fraction, so that small sets are rounded fairly. */
-    double owed = ThreadLocalRandom.current().nextDouble();
-
-    Cursor(Collection<Thread> set) {
-      this.set = set;
-      this.rest = set.iterator();
-    }
-  }
+  
 
   private final Observer observer;
+  private final int threadsInFirstRound;
   private final int maxThreads;
   private final long deadlineNanos;
   private final Map<Place, Count> round = new HashMap<>();
+  private final long seed = ThreadLocalRandom.current().nextLong();
   private boolean sampledScopes;
 
   // Guarded by this.
@@ -60,37 +49,48 @@ final class Survey {
   private double fraction;
   private boolean complete;
 
-  Survey(Observer observer, int maxThreads, long deadlineNanos) {
+  Survey(Observer observer, int threadsInFirstRound, int maxThreads, long deadlineNanos) {
+    this.threadsInFirstRound = threadsInFirstRound;
     this.observer = observer;
     this.maxThreads = maxThreads;
     this.deadlineNanos = deadlineNanos;
   }
 
   void run(List<? extends Collection<Thread>> sets) {
-    List<Cursor> cursors = sets.stream().map(Cursor::new).toList();
     long total = sets.stream().mapToLong(Collection::size).sum();
     double goal = total <= maxThreads ? 1 : (double) maxThreads / (double) total;
-    // Each round also costs a step for each set.
-    int rounds =
-        (int)
-            Math.max(
-                1,
-                Math.min(
-                    MAX_ROUNDS,
-                    Math.min(total, maxThreads) / Math.max(THREADS_PER_ROUND, sets.size() / 16)));
-    for (int number = 1; number <= rounds; number++) {
-      boolean exhaust = goal == 1 && number == rounds;
-      for (Cursor cursor : cursors) {
-        cursor.owed += goal / rounds * cursor.set.size();
-        while ((exhaust || cursor.owed >= 1) && cursor.rest.hasNext()) {
-          cursor.owed -= 1;
-          if (!visit(cursor.rest.next(), 1)) {
-            return;
+    double from = 0;
+    double to = Math.min(goal, threadsInFirstRound / (total + 1.0));
+    while (from < goal && runRound(sets, from, to)) {
+      from = to;
+      to = Math.min(goal, 2 * to);
+    }
+  }
+
+  /** Returns false when time is up. */
+  private boolean runRound(List<? extends Collection<Thread>> sets, double from, double to) {
+    long passed = 0;
+    long drawn = 0;
+    for (Collection<Thread> set : sets) {
+      for (Thread thread : set) {
+        double lot = lotOf(thread);
+        passed++;
+        if (lot >= from && lot < to) {
+          drawn++;
+          if (!visit(thread, 1)) {
+            return false;
           }
         }
       }
-      commit(goal * number / rounds, exhaust && !sampledScopes);
     }
+    // The share that was really drawn gives a steadier total than the share that was meant.
+    commit(drawn == 0 ? to - from : (double) drawn / (double) passed, to == 1);
+    return true;
+  }
+
+  /** Uniform in [0, 1). The sets' own order would not do: it follows the order of creation. */
+  private double lotOf(Thread thread) {
+    return new SplittableRandom(seed + thread.getId()).nextDouble();
   }
 
   /** Returns false when time is up. */
@@ -105,9 +105,8 @@ final class Survey {
     for (Set<Thread> scope : observer.ownedBy(thread)) {
       double scale = Math.max(1, (double) scope.size() / maxThreads);
       sampledScopes |= scale > 1;
-      Iterator<Thread> members = scope.iterator();
-      for (int taken = 0; taken < maxThreads && members.hasNext(); taken++) {
-        if (!visit(members.next(), weight * scale)) {
+      for (Thread member : scope) {
+        if (lotOf(member) * scale < 1 && !visit(member, weight * scale)) {
           return false;
         }
       }
@@ -115,11 +114,11 @@ final class Survey {
     return true;
   }
 
-  private synchronized void commit(double fractionSeen, boolean sawAll) {
+  private synchronized void commit(double fractionSeen, boolean last) {
     round.forEach((place, count) -> counted.merge(place, count, Count::plus));
     round.clear();
-    fraction = fractionSeen;
-    complete = sawAll;
+    fraction = last ? 1 : fraction + fractionSeen;
+    complete = last && !sampledScopes;
   }
 
   /** Adds the estimates from the finished rounds, and returns whether they are exact. */
