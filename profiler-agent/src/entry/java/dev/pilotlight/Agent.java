@@ -67,7 +67,7 @@ public final class Agent implements Runnable {
         if (threads == null) {
           threads = new Threads();
         }
-        Thread thread = new Thread(threads, this, "pilotlight-start");
+        Thread thread = new Thread(threads, this, "pilotlight-windows");
         thread.setDaemon(true);
         thread.start();
       }
