@@ -117,7 +117,7 @@ public class SnapshotBenchmark {
 
   private record Cells(int jdk, List<String> flags) {
     double nanos(Means means, int depth, int bound, boolean seen) throws RunnerException {
-      return Jmh.nanos(Jmh.options(jdk, flags, SnapshotBenchmark.class, "capture", means == Means.SNAPSHOT ? 3 : 1)
+      return Jmh.nanos(Jmh.options(jdk, flags, SnapshotBenchmark.class, "capture", means == Means.SNAPSHOT ? 4 : 1)
           .param("means", means.name()).param("depth", String.valueOf(depth)).param("bound", String.valueOf(bound)).param("seen", String.valueOf(seen)));
     }
   }

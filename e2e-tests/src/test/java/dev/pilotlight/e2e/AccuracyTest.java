@@ -151,12 +151,11 @@ class AccuracyTest {
           bytes,
           PERCENT);
       for (String site : List.of(".small", ".medium", ".large")) {
-        // About 600 samples a site, so this allows for four standard errors beyond the 10%.
+        // With 600 samples a site the standard error is 4%, so 10% would fail by chance.
         assertClose(
             jdk + " bytes while adapting at " + site,
             sink.total("alloc_space", site),
-            bytes / 3,
-            25);
+            bytes / 3, 18);
       }
       assertClose(
           jdk + " sleep while adapting", sink.total("wall", ".nap"), app.number("nap"), PERCENT);

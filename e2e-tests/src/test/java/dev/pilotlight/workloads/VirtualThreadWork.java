@@ -60,6 +60,10 @@ public final class VirtualThreadWork {
             + all.groups().get(0).frames().stream()
                 .anyMatch(frame -> frame.getMethodName().equals("awaitDatabase")));
     Work.truth("crowd", count(all, "park"));
+    // By now the fast path is on, if it was not for the first.
+    Thread.sleep(500);
+    ThreadCensus again = Pilotlight.census();
+    Work.truth("groups", Crowd.SHARES.keySet().stream().sorted().map(method -> count(again, method)).toList());
     Work.truth("text", all.toString().length());
     Work.truth(
         "filtered",

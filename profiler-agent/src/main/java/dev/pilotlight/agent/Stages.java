@@ -147,6 +147,7 @@ final class Stages {
       sources.add(new CensusProfiles(census, host, settings, virtualThreads, contexts::of));
     }
     probes.open(settings.get(Setting.STACK_DEPTH));
+    census.enableFastPath(settings.get(Setting.FAST_SNAPSHOTS));
     snapshots.enable(settings.get(Setting.FAST_SNAPSHOTS));
     sources.addAll(List.of(probes, snapshots));
     return sources;

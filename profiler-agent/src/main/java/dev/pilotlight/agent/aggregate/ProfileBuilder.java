@@ -63,15 +63,18 @@ public final class ProfileBuilder {
     total.amount += amount;
   }
 
-  /** Multiplies every value so far. */
-  public void scale(double factor) {
-    totals
-        .keySet()
-        .forEach(
-            total -> {
-              total.count *= factor;
-              total.amount *= factor;
-            });
+  /** Multiplies every value so far, by a factor that may depend on a sample's amount for each count. */
+  public void scale(DoubleUnaryOperator factorByMean) {
+    for (Total total : totals.keySet()) {
+      double factor = factorByMean.applyAsDouble(total.amount / total.count);
+      total.count *= factor;
+      total.amount *= factor;
+    }
+  }
+
+  /** The amount so far in the samples whose amount for each count passes a test. */
+  public double amountWhere(DoublePredicate mean) {
+    return totals.keySet().stream().filter(total -> mean.test(total.amount / total.count)).mapToDouble(total -> total.amount).sum();
   }
 
   private Total admit(Total total) {

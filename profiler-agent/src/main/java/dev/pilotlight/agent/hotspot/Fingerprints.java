@@ -37,7 +37,7 @@ public final class Fingerprints {
   private static final long THIS_METHOD = Layout.method(Fingerprints.class, "ofCaller");
   private static final long CONTINUATION_ENTRY =
       HAS_VIRTUAL_THREADS
-          ? Layout.method(jdkClass("jdk.internal.vm.Continuation"), "enterSpecial")
+          ? Layout.method(Layout.jdkClass("jdk.internal.vm.Continuation"), "enterSpecial")
           : 0;
 
   /** The field is an int or a long, depending on the JDK. */
@@ -155,7 +155,7 @@ public final class Fingerprints {
     return interpreted ? mix(hash, CodeEpoch.unloadings(), CodeEpoch.redefinitions()) : hash;
   }
 
-  private static long mix(long hash, long first, long second) {
+  static long mix(long hash, long first, long second) {
     long mixed = (hash ^ (first + second * 0xc2b2ae3d27d4eb4fL)) * 0x9e3779b97f4a7c15L;
     return mixed ^ (mixed >>> 29);
   }
@@ -182,7 +182,5 @@ public final class Fingerprints {
     }
   }
 
-  private static Class<?> jdkClass(String name) {
-    return requireNonNull(Class.forName(Object.class.getModule(), name));
-  }
+  
 }

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.hotspot;
 
+import static java.util.Objects.requireNonNull;
 import static dev.pilotlight.agent.hotspot.VmStructs.MEMORY;
 
 import java.util.NoSuchElementException;
@@ -22,6 +23,7 @@ final class Layout {
   static final long FRAME_RETURN_ADDRESS = WORD;
   static final long FRAME_SENDER_SP = WORD * VM.get("frame::interpreter_frame_sender_sp_offset");
   static final long FRAME_METHOD = -3 * WORD;
+  static final long FRAME_LOCALS = -7 * WORD;
   static final long FRAME_BYTECODE = -8 * WORD;
   static final long FRAME_CALL_WRAPPER = WORD * VM.get("frame::entry_frame_call_wrapper_offset");
   static final long CALL_WRAPPER_ANCHOR = VM.get("JavaCallWrapper::_anchor");
@@ -80,10 +82,22 @@ final class Layout {
         != 0;
   }
 
+  static Class<?> jdkClass(String name) {
+    return requireNonNull(Class.forName(Object.class.getModule(), name));
+  }
+
+  /** The low bits of the layout helper are flags. */
+  static long instanceBytes(Class<?> type) {
+    return MEMORY.getInt(klassOf(type) + VM.get("Klass::_layout_helper")) & -WORD;
+  }
+
+  private static long klassOf(Class<?> type) {
+    return MEMORY.getLong(type, (long) MEMORY.getInt(VM.get("java_lang_Class::_klass_offset")));
+  }
+
   /** The address of the first method of that name. */
   static long method(Class<?> type, String name) {
-    long klass =
-        MEMORY.getLong(type, (long) MEMORY.getInt(VM.get("java_lang_Class::_klass_offset")));
+    long klass = klassOf(type);
     long methods = MEMORY.getLong(klass + VM.get("InstanceKlass::_methods"));
     for (int i = 0; i < MEMORY.getInt(methods); i++) {
       long method = MEMORY.getLong(methods + VM.get("Array<Method*>::_data") + i * WORD);

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.hotspot;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.pilotlight.agent.jvm.Host;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.pilotlight.agent.jvm.Internals;
 import dev.pilotlight.exporter.log.Log;
@@ -19,13 +21,23 @@ public final class SelfCheck {
   private static final int AGREEMENTS_NEEDED = 200;
   private static final int MAX_ROUNDS = 200;
 
+  private static final AtomicBoolean STARTED = new AtomicBoolean();
+  private static volatile boolean passed;
+
   private final Map<Long, List<StackTraceElement>> seen = new HashMap<>();
   private int agreements;
 
   private SelfCheck() {}
 
-  /** Takes some tens of milliseconds, most of them waiting for the JIT. */
-  public static boolean passes(Internals internals) {
+  /** The first call starts the check on another thread. It takes a moment, mostly waiting for the JIT. */
+  public static boolean hasPassed(Host host) {
+    if (STARTED.compareAndSet(false, true)) {
+      host.threads().create("self-check", () -> passed = passes(host.internals())).start();
+    }
+    return passed;
+  }
+
+  private static boolean passes(Internals internals) {
     try {
       if (!isTested()) {
         return false;

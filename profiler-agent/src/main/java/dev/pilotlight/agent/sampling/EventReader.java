@@ -113,9 +113,7 @@ final class EventReader {
       earlyDraws.put(sample.tid, new EarlyDraw(sample.time, objects));
     }
     if (profileAllocation) {
-      double bytes = objects * (double) sample.allocationSize;
-      totals.addSampledAllocation(bytes);
-      window.add(Kind.ALLOC, intervals.allocBytes(), origin, objects, bytes);
+      window.add(Kind.ALLOC, intervals.allocBytes(), origin, objects, objects * (double) sample.allocationSize);
     }
   }
 

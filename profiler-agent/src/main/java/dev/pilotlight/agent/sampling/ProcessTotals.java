@@ -13,12 +13,20 @@ final class ProcessTotals {
   /** Scaling fewer samples than this would add more bias than it removes noise. */
   private static final int MIN_INTERVALS_TO_SCALE = 30;
 
+  /**
+   * Before JDK 25 the JVM counts the unused rest of a thread's allocation buffer as allocated, and so
+   * samples the objects that fit in one too often: by 70% when collections follow each other closely.
+   */
+  private static final double SMALL_OBJECT_BIAS = Runtime.version().feature() < 25 ? 0.7 : 0;
+
+  private static final int LARGE_BYTES = 128 << 10;
+
   private final ProcessCounters counters;
   private long cpuNanos;
   private long accountedCpuNanos;
   private long allocatedBytes;
   private long accountedBytes;
-  private double sampledBytes;
+
 
   ProcessTotals(ProcessCounters counters) {
     this.counters = counters;
@@ -29,7 +37,6 @@ final class ProcessTotals {
     read();
     accountedCpuNanos = cpuNanos;
     accountedBytes = allocatedBytes;
-    sampledBytes = 0;
   }
 
   /** Call it just before a window's last chunk is closed. */
@@ -42,9 +49,7 @@ final class ProcessTotals {
     accountedCpuNanos += nanos;
   }
 
-  void addSampledAllocation(double bytes) {
-    sampledBytes += bytes;
-  }
+
 
   void reconcile(Window window, Intervals intervals) {
     // A thread's timer first fires after a whole interval, so very short threads are never sampled.
@@ -56,14 +61,21 @@ final class ProcessTotals {
       window.profile(Kind.CPU).period(intervals.cpuNanos());
       window.profile(Kind.CPU).add(UNSAMPLED, Labels.NONE, null, 0, (double) ticks);
     }
-    // Before JDK 25 the JVM samples too often where large objects mix with small ones
-    // (JDK-8356372).
-    if (accountedBytes >= 0
-        && sampledBytes > 0
-        && allocatedBytes - accountedBytes > MIN_INTERVALS_TO_SCALE * intervals.allocBytes()) {
-      window.profile(Kind.ALLOC).scale((double) (allocatedBytes - accountedBytes) / sampledBytes);
+    if (accountedBytes >= 0 && allocatedBytes - accountedBytes > MIN_INTERVALS_TO_SCALE * intervals.allocBytes()) {
+      scale(window.profile(Kind.ALLOC), (double) (allocatedBytes - accountedBytes), (double) intervals.allocBytes());
     }
     accountedBytes = allocatedBytes;
-    sampledBytes = 0;
+  }
+
+  /** Shares the error between small objects and large ones, in proportion to their uncertainty. */
+  private static void scale(ProfileBuilder profile, double trueBytes, double intervalBytes) {
+    double small = profile.amountWhere(size -> size < LARGE_BYTES);
+    double large = profile.amountWhere(size -> size >= LARGE_BYTES);
+    double smallVariance = small * intervalBytes + Math.pow(SMALL_OBJECT_BIAS * small, 2);
+    double smallShare = smallVariance / (smallVariance + large * intervalBytes);
+    double smallFactor = 1 + smallShare * (trueBytes - small - large) / small;
+    // Noise in the large objects must not wipe out the small ones.
+    double boundedFactor = large == 0 ? smallFactor : small == 0 ? 1 : Math.max(smallFactor, trueBytes / (small + large) / 3);
+    profile.scale(size -> size < LARGE_BYTES ? boundedFactor : Math.max(0, trueBytes - boundedFactor * small) / large);
   }
 }

@@ -21,7 +21,7 @@ public final class Snapshots implements IntFunction<@Nullable Object>, Source {
   private volatile @Nullable StackCache active;
 
   // Owned by the window thread.
-  private @Nullable CompletableFuture<Optional<StackCache>> checked;
+  private @Nullable StackCache created;
   private boolean enabled;
 
   public Snapshots(Host host) {
@@ -55,21 +55,11 @@ public final class Snapshots implements IntFunction<@Nullable Object>, Source {
 
   @Override
   public void tick(Window window) {
-    if (used && enabled && checked == null) {
-      checked =
-          CompletableFuture.supplyAsync(
-              this::check, work -> host.threads().create("self-check", work).start());
+    if (used && enabled && created == null && SelfCheck.hasPassed(host)) {
+      created = new StackCache();
+      host.threads().repeat("snapshots", created);
     }
-    active = enabled && checked != null ? checked.getNow(Optional.empty()).orElse(null) : null;
-  }
-
-  private Optional<StackCache> check() {
-    if (!SelfCheck.passes(host.internals())) {
-      return Optional.empty();
-    }
-    StackCache cache = new StackCache();
-    host.threads().repeat("snapshots", cache);
-    return Optional.of(cache);
+    active = enabled ? created : null;
   }
 
   @Override

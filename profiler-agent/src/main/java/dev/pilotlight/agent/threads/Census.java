@@ -45,6 +45,7 @@ public final class Census
    * What to count.
    *
    * @param poolOf what to group by, beside stack and state
+   * @param shareStacks whether to use {@link ParkedStacks}
    */
   record Request(
       Predicate<Thread> filter,
@@ -52,13 +53,19 @@ public final class Census
       Function<Thread, @Nullable SampleContext> contextOf,
       int maxPlatform,
       int maxVirtual,
-      long timeoutNanos) {}
+      long timeoutNanos, boolean shareStacks) {}
 
   private final Host host;
   private @Nullable Optional<VirtualThreads> virtualThreads;
 
+  private volatile boolean fastPath;
+
   public Census(Host host) {
     this.host = host;
+  }
+
+  public void enableFastPath(boolean enabled) {
+    fastPath = enabled;
   }
 
   @Override
@@ -70,8 +77,7 @@ public final class Census
                 thread -> "",
                 thread -> null,
                 Integer.MAX_VALUE,
-                Integer.MAX_VALUE,
-                timeoutNanos),
+                Integer.MAX_VALUE, timeoutNanos, fastPath),
             work -> host.threads().create("census", work).start());
     List<Map<String, Object>> answer =
         new ArrayList<>(List.of(Map.of("complete", result.complete())));
@@ -157,6 +163,7 @@ public final class Census
   private final class Observer implements Survey.Observer {
     private final Request request;
     private final boolean virtual;
+    private final ParkedStacks parked = new ParkedStacks(host);
     private @Nullable VirtualThreads lists;
 
     Observer(Request request, boolean virtual) {
@@ -178,7 +185,7 @@ public final class Census
       }
       boolean unmounted = virtual && !requireNonNull(lists).isMounted(thread);
       Thread.State state = thread.getState();
-      List<StackTraceElement> frames = Arrays.asList(thread.getStackTrace());
+      List<StackTraceElement> frames = unmounted && state != Thread.State.RUNNABLE && request.shareStacks() ? parked.of(thread) : Arrays.asList(thread.getStackTrace());
       if (state == Thread.State.TERMINATED || (frames.isEmpty() && !thread.isAlive())) {
         return null;
       }

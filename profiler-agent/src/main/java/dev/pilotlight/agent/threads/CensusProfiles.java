@@ -104,8 +104,7 @@ public final class CensusProfiles implements Source {
                     CensusProfiles::poolOf,
                     contextOf,
                     maxPlatform,
-                    (int) (share * MAX_VIRTUAL_STACKS),
-                    timeoutNanos),
+                    (int) (share * MAX_VIRTUAL_STACKS), timeoutNanos, false),
                 this::runTimed);
     if (result == null || !result.fair()) {
       window.counts().dropped.add("census_skipped", 1);

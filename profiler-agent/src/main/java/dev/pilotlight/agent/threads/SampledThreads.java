@@ -64,7 +64,7 @@ public final class SampledThreads implements WallWatcher, Source {
   @Override
   public void collect(Window window) {
     long nowNanos = clock.nanos();
-    window.profile(Kind.THREADS).scale(1.0 / (double) (nowNanos - startNanos));
+    window.profile(Kind.THREADS).scale(mean -> 1.0 / (double) (nowNanos - startNanos));
     startNanos = nowNanos;
   }
 }
