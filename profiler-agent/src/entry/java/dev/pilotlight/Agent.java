@@ -130,7 +130,11 @@ public final class Agent implements Runnable {
 
     @Override
     public void uncaughtException(Thread thread, Throwable e) {
-      say(thread.getName() + " failed: " + e);
+      try {
+        say(thread.getName() + " failed: " + e);
+      } catch (Throwable noRoomForTheMessage) {
+        // The JVM would print a line of its own.
+      }
     }
   }
 

@@ -1,20 +1,23 @@
 package dev.pilotlight.benchmarks;
 
-import dev.pilotlight.harness.Child;
+import dev.pilotlight.api.Pilotlight;
+import dev.pilotlight.api.ThreadCensus;
 import dev.pilotlight.crowd.Crowd;
-import java.time.Duration;
-import java.nio.file.Files;
+import dev.pilotlight.harness.Child;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import dev.pilotlight.api.Pilotlight;
 import java.util.stream.Stream;
-import dev.pilotlight.api.ThreadCensus;
 import javax.management.ObjectName;
 
-/** A full census beside the JDK's thread dump, and what the default profile costs beside a million threads. */
+/**
+ * A full census beside the JDK's thread dump, and what the default profile costs beside a million
+ * threads.
+ */
 final class CensusBenchmark {
   private CensusBenchmark() {}
 
@@ -38,8 +41,12 @@ final class CensusBenchmark {
           throw new AssertionError(census);
         }
         start = System.nanoTime();
-        ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=HotSpotDiagnostic"), "dumpThreads",
-            new Object[] {file + ".dump", "TEXT_PLAIN"}, new String[] {String.class.getName(), String.class.getName()});
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=HotSpotDiagnostic"),
+                "dumpThreads",
+                new Object[] {file + ".dump", "TEXT_PLAIN"},
+                new String[] {String.class.getName(), String.class.getName()});
         dumpSeconds = Math.min(dumpSeconds, (System.nanoTime() - start) / 1e9);
         System.out.println("dumpBytes=" + Files.size(Path.of(file + ".dump")));
         Files.delete(Path.of(file + ".dump"));
@@ -49,7 +56,9 @@ final class CensusBenchmark {
     }
   }
 
-  /** Prints the whole process's share of a core, over four windows in which only the agent works. */
+  /**
+   * Prints the whole process's share of a core, over four windows in which only the agent works.
+   */
   public static final class Idle {
     private Idle() {}
 
@@ -59,23 +68,46 @@ final class CensusBenchmark {
       Thread.sleep(22_000);
       Duration before = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
       Thread.sleep(40_000);
-      System.out.println("percent=" + ProcessHandle.current().info().totalCpuDuration().orElseThrow().minus(before).toMillis() / 400.0);
+      System.out.println(
+          "percent="
+              + ProcessHandle.current()
+                      .info()
+                      .totalCpuDuration()
+                      .orElseThrow()
+                      .minus(before)
+                      .toMillis()
+                  / 400.0);
     }
   }
 
   static void run(List<String> arguments) throws IOException {
     try (ByteSink sink = new ByteSink()) {
-      List<String> flags = Stream.concat(Profiler.PILOTLIGHT.flags(sink).stream(), Stream.of("-Xms8g", "-Xmx8g")).toList();
+      List<String> flags =
+          Stream.concat(Profiler.PILOTLIGHT.flags(sink).stream(), Stream.of("-Xms8g", "-Xmx8g"))
+              .toList();
       for (int jdk : Benchmarks.jdks(arguments, 21, 25)) {
-        for (int threads : arguments.contains("quick") ? List.of(128_000) : List.of(128_000, 2_000_000)) {
+        for (int threads :
+            arguments.contains("quick") ? List.of(128_000) : List.of(128_000, 2_000_000)) {
           try (Child race = Benchmarks.start(jdk, flags, Race.class, threads).succeed()) {
-            System.out.printf(Locale.ROOT, "JDK %d, %,d threads: census %.2f s, dump %.2f s, %.1f times faster (target 2); text %,.0f times smaller (target 100)%n",
-                jdk, threads, race.number("census"), race.number("dump"), race.number("dump") / race.number("census"), race.number("dumpBytes") / race.number("censusBytes"));
+            System.out.printf(
+                Locale.ROOT,
+                "JDK %d, %,d threads: census %.2f s, dump %.2f s, %.1f times faster (target 2);"
+                    + " text %,.0f times smaller (target 100)%n",
+                jdk,
+                threads,
+                race.number("census"),
+                race.number("dump"),
+                race.number("dump") / race.number("census"),
+                race.number("dumpBytes") / race.number("censusBytes"));
           }
         }
         if (!arguments.contains("quick")) {
           try (Child idle = Benchmarks.start(jdk, flags, Idle.class).succeed()) {
-            System.out.printf(Locale.ROOT, "JDK %d, 1,000,000 parked threads: the process uses %.2f%% of a core (target 1)%n", jdk, idle.number("percent"));
+            System.out.printf(
+                Locale.ROOT,
+                "JDK %d, 1,000,000 parked threads: the process uses %.2f%% of a core (target 1)%n",
+                jdk,
+                idle.number("percent"));
           }
         }
       }

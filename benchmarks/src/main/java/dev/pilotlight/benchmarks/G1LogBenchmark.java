@@ -2,7 +2,6 @@ package dev.pilotlight.benchmarks;
 
 import dev.pilotlight.harness.Child;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,17 +17,17 @@ final class G1LogBenchmark {
 
   /** Holds 3 GB, and asks for a concurrent cycle each time that the agent is ready to log one. */
   public static final class BigHeap {
+    private static final Object[] RETAINED = new Object[48 << 10];
+
     private BigHeap() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-      Object[] retained = new Object[48 << 10];
-      Arrays.setAll(retained, i -> new byte[64 << 10]);
+      Arrays.setAll(RETAINED, i -> new byte[64 << 10]);
       System.out.println("loaded");
       for (int cycle = 0; cycle < Integer.parseInt(arguments[0]); cycle++) {
         Thread.sleep(7_200);
         System.gc();
       }
-      Reference.reachabilityFence(retained);
     }
   }
 

@@ -1,8 +1,9 @@
 package dev.pilotlight.benchmarks;
 
-import java.util.List;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.pilotlight.harness.Project;
+import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -16,11 +17,21 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Jmh {
   private Jmh() {}
 
-  static ChainedOptionsBuilder options(int jdk, List<String> flags, Class<?> type, String method, int warmUpSeconds) {
+  static ChainedOptionsBuilder options(
+      int jdk, List<String> flags, Class<?> type, String method, int warmUpSeconds) {
     return new OptionsBuilder()
         .include(type.getName() + "." + method + "$")
         .jvm(Benchmarks.java(jdk))
-        .jvmArgs(Stream.concat(flags.stream(), Stream.of("-Xms1g", "-Xmx1g", "-Xmn128m", jdk >= 24 ? "--sun-misc-unsafe-memory-access=allow" : "-da", "-Dproject.root=" + Project.ROOT)).toArray(String[]::new))
+        .jvmArgs(
+            Stream.concat(
+                    flags.stream(),
+                    Stream.of(
+                        "-Xms1g",
+                        "-Xmx1g",
+                        "-Xmn128m",
+                        jdk >= 24 ? "--sun-misc-unsafe-memory-access=allow" : "-da",
+                        "-Dproject.root=" + Project.ROOT))
+                .toArray(String[]::new))
         .mode(org.openjdk.jmh.annotations.Mode.AverageTime)
         .timeUnit(NANOSECONDS)
         .forks(1)

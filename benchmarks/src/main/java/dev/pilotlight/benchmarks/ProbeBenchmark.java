@@ -1,11 +1,12 @@
 package dev.pilotlight.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pilotlight.api.Pilotlight;
+import dev.pilotlight.api.Probe;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import dev.pilotlight.api.Pilotlight;
-import dev.pilotlight.api.Probe;
-import static java.util.Objects.requireNonNull;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -23,8 +24,16 @@ public class ProbeBenchmark {
   static void run(List<String> arguments) throws IOException, RunnerException {
     try (ByteSink sink = new ByteSink()) {
       for (int jdk : Benchmarks.jdks(arguments, 17, 21, 25)) {
-        RunResult result = Jmh.run(Jmh.options(jdk, Profiler.PILOTLIGHT.flags(sink), ProbeBenchmark.class, "record", 3).addProfiler(GCProfiler.class));
-        System.out.printf(Locale.ROOT, "JDK %d: %.1f ns a call (target 20), %.3f bytes a call with the sampled ones%n", jdk, result.getPrimaryResult().getScore(), requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+        RunResult result =
+            Jmh.run(
+                Jmh.options(jdk, Profiler.PILOTLIGHT.flags(sink), ProbeBenchmark.class, "record", 3)
+                    .addProfiler(GCProfiler.class));
+        System.out.printf(
+            Locale.ROOT,
+            "JDK %d: %.1f ns a call (target 20), %.3f bytes a call with the sampled ones%n",
+            jdk,
+            result.getPrimaryResult().getScore(),
+            requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
       }
     }
   }

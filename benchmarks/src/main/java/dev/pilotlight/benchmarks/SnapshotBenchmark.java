@@ -1,10 +1,10 @@
 package dev.pilotlight.benchmarks;
 
+import dev.pilotlight.api.StackSnapshot;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import dev.pilotlight.api.StackSnapshot;
 import java.util.concurrent.ThreadLocalRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -23,7 +23,8 @@ import org.openjdk.jmh.runner.RunnerException;
 public class SnapshotBenchmark {
   private static final int STACKS = 1_000;
   private static final int LEVELS = 8;
-  private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES);
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES);
 
   /** How the stack is captured. */
   public enum Means {
@@ -95,7 +96,9 @@ public class SnapshotBenchmark {
   }
 
   static void run(List<String> arguments) throws IOException, RunnerException {
-    System.out.println("| JDK | Depth | Bound | Throwable | StackWalker | Snapshot, seen | Times faster than the better | Snapshot, new | Times a Throwable |");
+    System.out.println(
+        "| JDK | Depth | Bound | Throwable | StackWalker | Snapshot, seen | Times faster than the"
+            + " better | Snapshot, new | Times a Throwable |");
     try (ByteSink sink = new ByteSink()) {
       for (int jdk : Benchmarks.jdks(arguments, 17, 21, 25)) {
         Cells cells = new Cells(jdk, Profiler.PILOTLIGHT.flags(sink));
@@ -108,7 +111,18 @@ public class SnapshotBenchmark {
             double walker = cells.nanos(Means.WALKER, depth, bound, true) - toSeen;
             double hit = cells.nanos(Means.SNAPSHOT, depth, bound, true) - toSeen;
             double miss = cells.nanos(Means.SNAPSHOT, depth, bound, false) - toNew;
-            System.out.printf(Locale.ROOT, "| %d | %d | %d | %.0f | %.0f | %.0f | %.1f | %.0f | %.2f |%n", jdk, depth, bound, throwable, walker, hit, Math.min(throwable, walker) / hit, miss, miss / newThrowable);
+            System.out.printf(
+                Locale.ROOT,
+                "| %d | %d | %d | %.0f | %.0f | %.0f | %.1f | %.0f | %.2f |%n",
+                jdk,
+                depth,
+                bound,
+                throwable,
+                walker,
+                hit,
+                Math.min(throwable, walker) / hit,
+                miss,
+                miss / newThrowable);
           }
         }
       }
@@ -117,8 +131,13 @@ public class SnapshotBenchmark {
 
   private record Cells(int jdk, List<String> flags) {
     double nanos(Means means, int depth, int bound, boolean seen) throws RunnerException {
-      return Jmh.nanos(Jmh.options(jdk, flags, SnapshotBenchmark.class, "capture", means == Means.SNAPSHOT ? 4 : 1)
-          .param("means", means.name()).param("depth", String.valueOf(depth)).param("bound", String.valueOf(bound)).param("seen", String.valueOf(seen)));
+      return Jmh.nanos(
+          Jmh.options(
+                  jdk, flags, SnapshotBenchmark.class, "capture", means == Means.SNAPSHOT ? 4 : 1)
+              .param("means", means.name())
+              .param("depth", String.valueOf(depth))
+              .param("bound", String.valueOf(bound))
+              .param("seen", String.valueOf(seen)));
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.pilotlight.crowd;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** A child process whose output goes to files. Closing it ends it. */
 public final class Child implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(4);
+  private static final Duration PATIENCE =
+      Duration.ofSeconds(Long.getLong("patience.seconds", 240));
 
   private final Process process;
   private final Path stdout = Files.createTempFile("child", ".out");

@@ -12,7 +12,8 @@ public final class Project {
   public static final Path SPRING_SERVICE =
       ROOT.resolve("examples/spring-service/target/spring-service.jar");
   public static final Path PYROSCOPE = ROOT.resolve("e2e-tests/target/peers/pyroscope.jar");
-  public static final Path PYROSCOPE_BRIDGE = ROOT.resolve("e2e-tests/target/peers/pyroscope-otel.jar");
+  public static final Path PYROSCOPE_BRIDGE =
+      ROOT.resolve("e2e-tests/target/peers/pyroscope-otel.jar");
   public static final Path OTEL_AGENT =
       ROOT.resolve("e2e-tests/target/peers/opentelemetry-javaagent.jar");
 

@@ -155,7 +155,8 @@ class AccuracyTest {
         assertClose(
             jdk + " bytes while adapting at " + site,
             sink.total("alloc_space", site),
-            bytes / 3, 18);
+            bytes / 3,
+            18);
       }
       assertClose(
           jdk + " sleep while adapting", sink.total("wall", ".nap"), app.number("nap"), PERCENT);

@@ -114,6 +114,7 @@ class GcTruthTest {
           .isCloseTo(sink.metric("jvm.gc.duration"), withinPercentage(25));
       assertThat(sink.points("jvm.gc.duration"))
           .noneMatch(point -> point.attributes().get("jvm.gc.name").contains("Cycles"));
+      assertThat(sink.samples("inuse_space").isEmpty()).isEqualTo(gc == Gc.Z_GENERATIONAL);
       assertThat(app.stderr()).doesNotContain("pilotlight");
     }
   }

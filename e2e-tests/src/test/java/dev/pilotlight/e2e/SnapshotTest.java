@@ -1,7 +1,6 @@
 package dev.pilotlight.e2e;
 
 import static dev.pilotlight.e2e.support.Tools.assertClose;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pilotlight.e2e.support.Jvm;
@@ -12,14 +11,8 @@ import dev.pilotlight.harness.OrdersLoad;
 import dev.pilotlight.harness.Project;
 import dev.pilotlight.workloads.Probing;
 import dev.pilotlight.workloads.SnapshotStress;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,7 +35,8 @@ class SnapshotTest {
                 .withWhiteBox()
                 .withTestLibraries()
                 .flags(flags.split(" "))
-                .agentOf(SnapshotStress.class, "").flags(
+                .agentOf(SnapshotStress.class, "")
+                .flags(
                     "-Xmx512m",
                     "-XX:CompileCommand=quiet",
                     "-XX:CompileCommand=exclude,*SnapshotStress::neverCompiled",

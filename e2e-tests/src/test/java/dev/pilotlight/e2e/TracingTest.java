@@ -37,9 +37,13 @@ class TracingTest {
                 .agent("start=blocking,window=2s,lock.interval=1ms")
                 .sendingTo(sink)
                 .withTestLibraries()
-            // The stack is the truth here, and the JIT's records can mix up two methods that it has inlined side by side.
-            .flags("-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,*Traced::apples", "-XX:CompileCommand=dontinline,*Traced::pears")
-            .start(Traced.class, threads)
+                // The stack is the truth here, and the JIT's records can mix up two methods that it
+                // has inlined side by side.
+                .flags(
+                    "-XX:CompileCommand=quiet",
+                    "-XX:CompileCommand=dontinline,*Traced::apples",
+                    "-XX:CompileCommand=dontinline,*Traced::pears")
+                .start(Traced.class, threads)
                 .succeed()) {
       for (String name : List.of("apples", "pears")) {
         String link = app.text(name);
@@ -114,7 +118,8 @@ class TracingTest {
                 .variable(
                     "OTEL_RESOURCE_ATTRIBUTES",
                     serviceName.isEmpty() ? "" : "service.instance.id=pod-1")
-                .variable("OTEL_LOGS_EXPORTER", "none").variable("OTEL_METRIC_EXPORT_INTERVAL", 500)
+                .variable("OTEL_LOGS_EXPORTER", "none")
+                .variable("OTEL_METRIC_EXPORT_INTERVAL", 500)
                 .variable("OTEL_TRACES_SAMPLER", "traceidratio")
                 .variable("OTEL_TRACES_SAMPLER_ARG", sampledShare)
                 .variable("OTEL_BSP_MAX_QUEUE_SIZE", 200_000)

@@ -35,7 +35,8 @@ class VirtualThreadsTest {
               "complete=true",
               "inScopes=13",
               "largest=30000 true",
-              "crowd=100000", "groups=[60000, 30000, 10000]",
+              "crowd=100000",
+              "groups=[60000, 30000, 10000]",
               "filtered=1",
               "stuck=false");
       assertThat(app.number("text")).isLessThan(20_000);

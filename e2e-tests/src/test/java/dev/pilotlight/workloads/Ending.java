@@ -1,6 +1,7 @@
 package dev.pilotlight.workloads;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 /** Works for so many milliseconds, says when it stopped, and returns or exits with a code. */
 public final class Ending {
   private Ending() {}
@@ -8,14 +9,16 @@ public final class Ending {
   public static void main(String[] arguments) throws Exception {
     long end = System.nanoTime() + MILLISECONDS.toNanos(Long.parseLong(arguments[0]));
     Object lock = new Object();
-    Work.start("rival", () -> {
-      while (true) {
-        synchronized (lock) {
-          Busy.work();
-        }
-        Thread.sleep(1);
-      }
-    });
+    Work.start(
+        "rival",
+        () -> {
+          while (true) {
+            synchronized (lock) {
+              Busy.work();
+            }
+            Thread.sleep(1);
+          }
+        });
     while (System.nanoTime() - end < 0) {
       synchronized (lock) {
         Busy.work();

@@ -1,6 +1,7 @@
 package dev.pilotlight.workloads;
 
 import java.util.stream.Stream;
+
 /** Fills the heap to the last byte for a while, interrupts every thread, and then works on. */
 public final class FullHeap {
   private FullHeap() {}
@@ -23,7 +24,9 @@ public final class FullHeap {
     }
     Work.number = hoard.length;
     hoard = null;
-    Stream.of(threads).filter(thread -> thread.getName().startsWith("pilotlight")).forEach(Thread::interrupt);
+    Stream.of(threads)
+        .filter(thread -> thread.getName().startsWith("pilotlight"))
+        .forEach(Thread::interrupt);
     Work.truth("recovered", true);
     while (System.in.available() == 0) {
       afterwards();

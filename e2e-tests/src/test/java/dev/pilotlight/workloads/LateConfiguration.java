@@ -1,9 +1,10 @@
 package dev.pilotlight.workloads;
 
-import java.net.HttpURLConnection;
-import java.util.List;
 import java.lang.management.ManagementFactory;
+import java.net.HttpURLConnection;
 import java.net.URI;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.logging.LogManager;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerBuilder;
@@ -15,7 +16,8 @@ public final class LateConfiguration {
 
   public static final class OwnBuilder extends MBeanServerBuilder {
     @Override
-    public MBeanServer newMBeanServer(String domain, MBeanServer outer, MBeanServerDelegate delegate) {
+    public MBeanServer newMBeanServer(
+        String domain, MBeanServer outer, MBeanServerDelegate delegate) {
       return super.newMBeanServer("own", outer, delegate);
     }
   }
@@ -30,11 +32,26 @@ public final class LateConfiguration {
     System.setProperty("javax.management.builder.initial", OwnBuilder.class.getName());
     System.setProperty("javax.net.ssl.trustStore", arguments[0]);
     System.setProperty("javax.net.ssl.trustStorePassword", "changeit");
+    System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "9");
+    Work.truth("commonPool", ForkJoinPool.getCommonPoolParallelism());
     Work.truth("logManager", LogManager.getLogManager().getClass().getSimpleName());
     Work.truth("mbeans", ManagementFactory.getPlatformMBeanServer().getDefaultDomain());
-    Work.truth("tls", ((HttpURLConnection) URI.create(arguments[1]).toURL().openConnection()).getResponseCode());
-    for (String name : List.of("okhttp3.OkHttpClient", "com.google.protobuf.CodedOutputStream", "io.opentelemetry.api.OpenTelemetry")) {
-      Work.truth(name, Class.forName(name).getProtectionDomain().getCodeSource().getLocation().getPath().contains("pilotlight-agent.jar"));
+    Work.truth(
+        "tls",
+        ((HttpURLConnection) URI.create(arguments[1]).toURL().openConnection()).getResponseCode());
+    for (String name :
+        List.of(
+            "okhttp3.OkHttpClient",
+            "com.google.protobuf.CodedOutputStream",
+            "io.opentelemetry.api.OpenTelemetry")) {
+      Work.truth(
+          name,
+          Class.forName(name)
+              .getProtectionDomain()
+              .getCodeSource()
+              .getLocation()
+              .getPath()
+              .contains("pilotlight-agent.jar"));
     }
     Work.truth("activeThreads", Thread.activeCount());
   }

@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 /** Records on probes that were made before the agent was up. */
 public final class Probing implements Runnable {
   private static final Probe BYTES = Pilotlight.probe("written", "bytes");
+  private static final Probe OVERFLOWS = Pilotlight.probe("extra0", "count");
+  private static int overflowsSeen;
   private static final int THREADS = 8;
   private static final int SECONDS_OF_LOAD = 8;
   private static final int CALLS_PER_TICK = 10_000_000 / THREADS / 100;
@@ -35,9 +37,15 @@ public final class Probing implements Runnable {
                 .newInstance();
     System.in.read();
     inWebApp.run();
+    OVERFLOWS.record(1);
     for (int i = 0; i < 40; i++) {
       Pilotlight.probe("extra" + i, "count").record(1);
     }
+
+    for (int i = 0; i < 5; i++) {
+      overflow();
+    }
+    Thread.sleep(2_500);
 
     LongAdder small = new LongAdder();
     LongAdder large = new LongAdder();
@@ -79,6 +87,21 @@ public final class Probing implements Runnable {
   public void run() {
     try (LabelScope scope = Pilotlight.label("tenant", "acme")) {
       BYTES.record(7);
+    }
+  }
+
+  /**
+   * Records with less and less stack to spare, so that the overflow strikes at each step in turn.
+   */
+  @SuppressWarnings("InfiniteRecursion")
+  private static void overflow() {
+    try {
+      overflow();
+    } catch (StackOverflowError e) {
+      OVERFLOWS.record(1);
+      if (++overflowsSeen % 200 != 0) {
+        throw e;
+      }
     }
   }
 

@@ -1,15 +1,19 @@
 package dev.pilotlight.workloads;
 
-import java.util.function.Consumer;
 import dev.pilotlight.api.LabelScope;
-import java.util.concurrent.locks.LockSupport;
-import java.lang.management.ManagementFactory;
 import dev.pilotlight.api.Pilotlight;
 import dev.pilotlight.api.Probe;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.ThreadLocalRandom;
+import java.lang.management.ManagementFactory;
 import java.util.UUID;
-/** Class unloading, thread churn, lock contention, 3,000-frame stacks and 131,072 distinct stacks, at a steady pace. */
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
+/**
+ * Class unloading, thread churn, lock contention, 3,000-frame stacks and 131,072 distinct stacks,
+ * at a steady pace.
+ */
 public final class Storm {
   private static final Object MONITOR = new Object();
   private static final ReentrantLock LOCK = new ReentrantLock();
@@ -21,9 +25,11 @@ public final class Storm {
   public static void main(String[] arguments) throws Exception {
     byte[] plugin = Plugin.class.getResourceAsStream("Plugin.class").readAllBytes();
     for (int round = 0; System.in.available() == 0; round++) {
-      Consumer<Runnable> loaded = (Consumer<Runnable>) new ClassLoader(null) {
-        final Class<?> defined = defineClass(null, plugin, 0, plugin.length);
-      }.defined.getConstructor().newInstance();
+      Consumer<Runnable> loaded =
+          (Consumer<Runnable>)
+              new ClassLoader(null) {
+                final Class<?> defined = defineClass(null, plugin, 0, plugin.length);
+              }.defined.getConstructor().newInstance();
       Thread rival = Work.start("job-" + UUID.randomUUID(), () -> loaded.accept(Storm::contend));
       contend();
       rival.join();
@@ -35,7 +41,14 @@ public final class Storm {
       }
       if (round % 200 == 0) {
         Work.truth("heap", Probing.heapAfterGc());
-        Work.truth("metaspace", ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace")).findFirst().orElseThrow().getUsage().getUsed());
+        Work.truth(
+            "metaspace",
+            ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getName().equals("Metaspace"))
+                .findFirst()
+                .orElseThrow()
+                .getUsage()
+                .getUsed());
       }
       Thread.sleep(20);
     }

@@ -16,18 +16,25 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Work in spans of the OpenTelemetry SDK. */
 public final class Traced {
-  private static final Tracer TRACER = SdkTracerProvider.builder().addSpanProcessor(io.opentelemetry.sdk.trace.export.SimpleSpanProcessor.create(io.opentelemetry.sdk.trace.export.SpanExporter.composite())).build().get("test");
+  private static final Tracer TRACER =
+      SdkTracerProvider.builder()
+          .addSpanProcessor(
+              io.opentelemetry.sdk.trace.export.SimpleSpanProcessor.create(
+                  io.opentelemetry.sdk.trace.export.SpanExporter.composite()))
+          .build()
+          .get("test");
   private static final Probe STEPS = Pilotlight.probe("steps", "count");
   private static final Object MONITOR = new Object();
 
   private Traced() {}
 
   public static void main(String[] arguments) throws Exception {
-    TRACER.spanBuilder("start-up").startSpan().makeCurrent().close();
+    inSpan("start-up", () -> {});
     Thread.sleep(1_200);
     if (arguments[0].equals("many")) {
       manyNames();
@@ -61,7 +68,7 @@ public final class Traced {
                             hotMethod.run();
                           }
                         }));
-    try (Scope scope = root.makeCurrent()) {
+    try (Scope scope = (name.equals("pears") ? new Wrapper(root) : root).makeCurrent()) {
       for (long end = System.nanoTime() + SECONDS.toNanos(5); System.nanoTime() - end < 0; ) {
         CompletableFuture.runAsync(step, pool)
             .thenRunAsync(Context.current().wrap(step), pool)
@@ -72,6 +79,57 @@ public final class Traced {
       }
     }
     root.updateName("GET /" + name).end();
+  }
+
+  /** As Micrometer's bridge makes current. */
+  private record Wrapper(Span delegate) implements Span {
+    @Override
+    public io.opentelemetry.api.trace.SpanContext getSpanContext() {
+      return delegate.getSpanContext();
+    }
+
+    @Override
+    public boolean isRecording() {
+      return delegate.isRecording();
+    }
+
+    @Override
+    public <T> Span setAttribute(io.opentelemetry.api.common.AttributeKey<T> key, T value) {
+      return delegate.setAttribute(key, value);
+    }
+
+    @Override
+    public Span addEvent(String name, io.opentelemetry.api.common.Attributes attributes) {
+      return this;
+    }
+
+    @Override
+    public Span addEvent(
+        String name, io.opentelemetry.api.common.Attributes attributes, long time, TimeUnit unit) {
+      return this;
+    }
+
+    @Override
+    public Span setStatus(io.opentelemetry.api.trace.StatusCode code, String description) {
+      return this;
+    }
+
+    @Override
+    public Span recordException(
+        Throwable exception, io.opentelemetry.api.common.Attributes attributes) {
+      return this;
+    }
+
+    @Override
+    public Span updateName(String name) {
+      return this;
+    }
+
+    @Override
+    public void end() {}
+
+    @Override
+    public void end(long time, TimeUnit unit) {}
   }
 
   private static void awaitDatabase() throws InterruptedException {

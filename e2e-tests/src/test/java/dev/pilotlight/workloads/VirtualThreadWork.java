@@ -63,7 +63,9 @@ public final class VirtualThreadWork {
     // By now the fast path is on, if it was not for the first.
     Thread.sleep(500);
     ThreadCensus again = Pilotlight.census();
-    Work.truth("groups", Crowd.SHARES.keySet().stream().sorted().map(method -> count(again, method)).toList());
+    Work.truth(
+        "groups",
+        Crowd.SHARES.keySet().stream().sorted().map(method -> count(again, method)).toList());
     Work.truth("text", all.toString().length());
     Work.truth(
         "filtered",

@@ -1,19 +1,18 @@
 package dev.pilotlight.agent;
 
-import dev.pilotlight.agent.jvm.Headroom;
-import java.util.List;
-import java.nio.file.Path;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pilotlight.agent.config.Environment;
 import dev.pilotlight.agent.config.OtelSettings;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.AgentThreads;
+import dev.pilotlight.agent.jvm.Headroom;
 import dev.pilotlight.exporter.log.Log;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,9 @@ public final class Main {
   /**
    * Runs until the JVM exits. A later call, from attaching again, only hands over its arguments.
    */
-  public static void start(String text, Instrumentation instrumentation, CountDownLatch mayProceed) throws Exception {
+  public static void start(String text, Instrumentation instrumentation, CountDownLatch mayProceed)
+      throws Exception {
+    Log.prepare();
     // When it attaches, the command line adds its own OTEL_* variables, one to a line.
     String[] lines = text.split("\n(?=OTEL_)", -1);
     String arguments = lines[0];
@@ -83,8 +84,8 @@ public final class Main {
         try {
           profileOrWait(control.readSettings());
         } catch (OutOfMemoryError e) {
-          Log.fault("starting", e);
-          control.sleep(SECONDS.toNanos(1));
+          // Even a first use of a string constant allocates, so nothing is said here.
+          control.sleep(1_000_000_000L);
         }
       }
     } finally {

@@ -1,6 +1,5 @@
 package dev.pilotlight.agent;
 
-import dev.pilotlight.agent.output.MetricSet;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.Window;
@@ -13,17 +12,14 @@ import dev.pilotlight.agent.context.Contexts;
 import dev.pilotlight.agent.gc.GcFacts;
 import dev.pilotlight.agent.gc.GcMonitor;
 import dev.pilotlight.agent.heap.HeapProfiles;
-import dev.pilotlight.agent.jvm.AgentThreads;
 import dev.pilotlight.agent.jvm.BridgeInstaller;
-import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.Host;
-import dev.pilotlight.agent.jvm.Internals;
 import dev.pilotlight.agent.jvm.ProcessCounters;
-import dev.pilotlight.agent.jvm.WorkFiles;
 import dev.pilotlight.agent.output.ApiMetrics;
 import dev.pilotlight.agent.output.GcMetrics;
 import dev.pilotlight.agent.output.HealthMetrics;
 import dev.pilotlight.agent.output.JvmMetrics;
+import dev.pilotlight.agent.output.MetricSet;
 import dev.pilotlight.agent.output.Metrics;
 import dev.pilotlight.agent.output.Output;
 import dev.pilotlight.agent.sampling.Engine;
@@ -88,12 +84,22 @@ final class Stages {
             identity::adopt);
     probes = new Probes(contexts::of);
     GcMetrics gcMetrics = new GcMetrics(gc, host);
-    output = new Output(settings, otel, identity, counts, ProcessCounters.HAS_MANAGEMENT ? gcMetrics::asNotes : Map::of);
-    List<MetricSet> metricSets = new ArrayList<>(List.of(new HealthMetrics(host, counts, samplerStatus, output.channels())));
+    output =
+        new Output(
+            settings,
+            otel,
+            identity,
+            counts,
+            ProcessCounters.HAS_MANAGEMENT ? gcMetrics::asNotes : Map::of);
+    List<MetricSet> metricSets =
+        new ArrayList<>(List.of(new HealthMetrics(host, counts, samplerStatus, output.channels())));
     if (ProcessCounters.HAS_MANAGEMENT) {
-      metricSets.addAll(List.of(gcMetrics, new JvmMetrics(host), new ApiMetrics(virtualThreads, snapshots)));
+      metricSets.addAll(
+          List.of(gcMetrics, new JvmMetrics(host), new ApiMetrics(virtualThreads, snapshots)));
     } else {
-      Log.say("no GC or JVM metrics, and no heap profiles: this Java runtime lacks the module jdk.management; add it with --add-modules");
+      Log.say(
+          "no GC or JVM metrics, and no heap profiles: this Java runtime lacks the module"
+              + " jdk.management; add it with --add-modules");
     }
     metrics = new Metrics(output.metricChannel(), identity, otel.metricInterval(), metricSets);
     window = new Window(host.clock(), counts, contexts.history());
@@ -122,7 +128,8 @@ final class Stages {
   /** Returns the sources, in the order in which they must add to a window. */
   List<Source> open(Settings settings, boolean sampling) {
     output.configure(settings);
-    metrics.includeStandardOnes(settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
+    metrics.includeStandardOnes(
+        settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
     List<Source> sources = sampling ? openSampling(settings) : new ArrayList<>();
     sources.add(contexts);
     if (settings.get(Setting.SPAN_LINKS)) {
@@ -130,7 +137,8 @@ final class Stages {
     }
     if (ProcessCounters.HAS_MANAGEMENT) {
       // Without the engine, the user has been told already of a folder that cannot be written.
-      GcMonitor monitor = new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {});
+      GcMonitor monitor =
+          new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {});
       sources.add(Source.stopping(host.threads().repeat("gc", monitor)));
     }
     return sources;
@@ -138,12 +146,27 @@ final class Stages {
 
   private List<Source> openSampling(Settings settings) {
     List<Source> sources = new ArrayList<>();
-    engine.ifPresent(loaded -> {
-      HeapProfiles heap = settings.profiles("heap") && ProcessCounters.HAS_MANAGEMENT ? new HeapProfiles(gc, host.clock(), settings.get(Setting.WINDOW_NANOS)) : null;
-      SampledThreads threads = settings.profiles("threads") && !Census.STOPS_ONE_THREAD_AT_A_TIME ? new SampledThreads(host.clock()) : null;
-      Stream.of(new Sampler(loaded, settings, host, samplerStatus, new Watchers(heap, threads)), heap, threads).filter(Objects::nonNull).forEach(sources::add);
-    });
-    if (Census.STOPS_ONE_THREAD_AT_A_TIME && (settings.profiles("threads") || settings.profiles("wall"))) {
+    engine.ifPresent(
+        loaded -> {
+          HeapProfiles heap =
+              settings.profiles("heap")
+                      && ProcessCounters.HAS_MANAGEMENT
+                      && HeapProfiles.suitThisCollector()
+                  ? new HeapProfiles(gc, host.clock(), settings.get(Setting.WINDOW_NANOS))
+                  : null;
+          SampledThreads threads =
+              settings.profiles("threads") && !Census.STOPS_ONE_THREAD_AT_A_TIME
+                  ? new SampledThreads(host.clock())
+                  : null;
+          Stream.of(
+                  new Sampler(loaded, settings, host, samplerStatus, new Watchers(heap, threads)),
+                  heap,
+                  threads)
+              .filter(Objects::nonNull)
+              .forEach(sources::add);
+        });
+    if (Census.STOPS_ONE_THREAD_AT_A_TIME
+        && (settings.profiles("threads") || settings.profiles("wall"))) {
       sources.add(new CensusProfiles(census, host, settings, virtualThreads, contexts::of));
     }
     probes.open(settings.get(Setting.STACK_DEPTH));

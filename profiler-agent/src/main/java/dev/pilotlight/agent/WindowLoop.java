@@ -1,6 +1,5 @@
 package dev.pilotlight.agent;
 
-import dev.pilotlight.agent.jvm.Headroom;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,6 +8,7 @@ import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.agent.jvm.Headroom;
 import dev.pilotlight.agent.jvm.Job;
 import dev.pilotlight.exporter.log.Log;
 import java.util.List;
@@ -20,6 +20,9 @@ import java.util.concurrent.ThreadLocalRandom;
 final class WindowLoop {
   private static final long FIRST_TICK_NANOS = MILLISECONDS.toNanos(125);
   private static final long MAX_TICK_NANOS = SECONDS.toNanos(1);
+
+  /** Not a literal in the handler, whose first use would allocate in a heap that may be full. */
+  private static final String WINDOW = "a window".intern();
 
   private final Stages stages;
   private final List<Source> sources;
@@ -38,7 +41,10 @@ final class WindowLoop {
     this.sources = stages.open(settings, !paused);
   }
 
-  /** Returns when the settings or the headroom change, or the JVM exits, having exported a last window. */
+  /**
+   * Returns when the settings or the headroom change, or the JVM exits, having exported a last
+   * window.
+   */
   void run() {
     long windowNanos = settings.get(Setting.WINDOW_NANOS);
     guard("sampling", () -> stages.window.close(clock.nanos()));
@@ -56,7 +62,7 @@ final class WindowLoop {
         if (headroom.isShort() != paused) {
           break;
         }
-        long lateNanos =clock.nanos() - endNanos;
+        long lateNanos = clock.nanos() - endNanos;
         if (lateNanos >= 0) {
           // After a long stall, skip the windows that were missed.
           endNanos += (lateNanos / windowNanos + 1) * windowNanos;
@@ -73,7 +79,7 @@ final class WindowLoop {
           stages.metrics.sendIfDue(lateNanos >= 0);
         }
       } catch (RuntimeException | Error e) {
-        Log.fault("a window", e);
+        Log.fault(WINDOW, e);
       }
     }
     close(true);

@@ -2,9 +2,29 @@ package dev.pilotlight.agent;
 
 import java.util.List;
 import java.util.Random;
+
 /** Seeded damage to good input, for fuzzing. */
 public final class Mutations {
-  private static final List<String> SPLINTERS = List.of("", " ", ",", "=", "%", "\"", "\n", "-", "0", "99999999999999999999", "\0", "\ud800", "[", "(", "://", "$", "#", "\u0130");
+  private static final List<String> SPLINTERS =
+      List.of(
+          "",
+          " ",
+          ",",
+          "=",
+          "%",
+          "\"",
+          "\n",
+          "-",
+          "0",
+          "99999999999999999999",
+          "\0",
+          "\ud800",
+          "[",
+          "(",
+          "://",
+          "$",
+          "#",
+          "\u0130");
 
   private Mutations() {}
 

@@ -33,7 +33,9 @@ public final class Pilotlight {
    */
   public static LabelScope label(@Nullable String key, @Nullable String value) {
     BiFunction<String, String, Runnable> agent = AgentLink.labels;
-    return agent == null || key == null || value == null ? NO_SCOPE : agent.apply(key, value)::run;
+    return agent == null || key == null || value == null || key.isEmpty() || value.isEmpty()
+        ? NO_SCOPE
+        : agent.apply(key, value)::run;
   }
 
   /** Returns a census of every thread, taking at most 30 seconds. */
@@ -45,7 +47,8 @@ public final class Pilotlight {
    * Returns a census of the threads that {@code filter} accepts, within {@code deadline}. Without
    * the agent it has platform threads only.
    *
-   * @param filter may run on another thread; what it throws is thrown here
+   * @param filter may run on another thread, so one that belongs to a class that is being
+   *     initialised cannot run; what it throws is thrown here
    * @throws IllegalArgumentException if the deadline is negative
    */
   public static ThreadCensus census(Predicate<Thread> filter, Duration deadline) {

@@ -1,11 +1,10 @@
 package dev.pilotlight.e2e.support;
 
-import java.io.ByteArrayInputStream;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.Project;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
 /** Builds the command line of a child JVM. */
@@ -40,8 +41,14 @@ public final class Jvm {
   /** Makes a class of the tests a Java agent. */
   public Jvm agentOf(Class<?> premain, String arguments) throws IOException {
     Path jar = WORKLOADS.resolveSibling(premain.getSimpleName() + ".jar");
-    String manifest = "Manifest-Version: 1.0\nPremain-Class: " + premain.getName() + "\nCan-Redefine-Classes: true\n";
-    new JarOutputStream(Files.newOutputStream(jar), new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8)))).close();
+    String manifest =
+        "Manifest-Version: 1.0\nPremain-Class: "
+            + premain.getName()
+            + "\nCan-Redefine-Classes: true\n";
+    new JarOutputStream(
+            Files.newOutputStream(jar),
+            new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8))))
+        .close();
     return flags("-javaagent:" + jar + "=" + arguments);
   }
 
@@ -58,7 +65,15 @@ public final class Jvm {
 
   /** Runs the JVM in a mount namespace of its own, after these shell commands. */
   public Jvm afterMounting(String commands) {
-    return under(List.of(Tools.program("unshare").toString(), "--map-root-user", "--mount", "sh", "-c", commands + " && exec \"$@\"", "sh"));
+    return under(
+        List.of(
+            Tools.program("unshare").toString(),
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-c",
+            commands + " && exec \"$@\"",
+            "sh"));
   }
 
   /** An empty value leaves it unset. */

@@ -24,7 +24,8 @@ import org.springframework.web.servlet.HandlerMapping;
 @ConditionalOnProperty("orders.sdk-tracing")
 class SdkTracing implements Filter {
   private final Tracer tracer =
-      SdkTracerProvider.builder().addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
+      SdkTracerProvider.builder()
+          .addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
           .setResource(Resource.builder().put("service.name", "orders-by-sdk").build())
           .build()
           .get("orders");

@@ -26,9 +26,9 @@ public record Destination(
     return "https".equalsIgnoreCase(url.getScheme());
   }
 
-  /** Leaves out the headers, the path, the query and the user, any of which may hold a secret. */
+  /** Leaves out the headers, the path and the query, any of which may hold a secret. */
   @Override
   public String toString() {
-    return url.getScheme() + "://" + url.getAuthority().replaceFirst(".*@", "");
+    return url.getScheme() + "://" + url.getAuthority();
   }
 }

@@ -53,6 +53,8 @@ final class OkHttpTransport implements Transport {
           ? grpcOutcome(response, reply)
           : Replies.ofHttp(response.code(), response.header("Retry-After"), reply);
     } catch (IOException e) {
+      // An HTTP/2 connection outlives a failed call, even when its peer is gone.
+      client.connectionPool().evictAll();
       if (e instanceof SSLException) {
         client = null; // The certificates on disk may have been renewed.
       }

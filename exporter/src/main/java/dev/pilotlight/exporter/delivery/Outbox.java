@@ -1,8 +1,9 @@
 package dev.pilotlight.exporter.delivery;
 
-import dev.pilotlight.exporter.log.Log;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import dev.pilotlight.exporter.log.Log;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
@@ -19,6 +20,9 @@ final class Outbox {
     final byte[] body;
     final long samples;
     final long postedNanos;
+
+    /** How often a newer request got through just after this one had failed. The sender's own. */
+    int overtaken;
 
     Parcel(byte[] body, long samples, long postedNanos) {
       this.samples = samples;
@@ -61,13 +65,22 @@ final class Outbox {
     return inFlight;
   }
 
-  /** Puts the request in flight behind the next one. */
-  synchronized void letNextGoFirst() {
-    if (inFlight != null && !waiting.isEmpty()) {
-      Parcel next = waiting.removeFirst();
-      waiting.addFirst(inFlight);
-      inFlight = next;
+  /**
+   * Puts the request in flight back at the head, and returns the newest instead, if there is one.
+   */
+  synchronized @Nullable Parcel takeNewestInstead() {
+    if (inFlight == null || waiting.isEmpty()) {
+      return null;
     }
+    waiting.addFirst(inFlight);
+    inFlight = waiting.removeLast();
+    return inFlight;
+  }
+
+  /** Undoes that. */
+  synchronized void putBackAsNewest() {
+    waiting.addLast(requireNonNull(inFlight));
+    inFlight = null;
   }
 
   synchronized void settle(Parcel parcel) {
@@ -96,7 +109,9 @@ final class Outbox {
       counts.bytesQueued.addAndGet(-oldest.body.length);
       counts.samplesLost.addAndGet(oldest.samples);
       counts.requestsDropped.incrementAndGet();
-      Log.once("dropping the oldest unsent data: the Collector has been away for longer than the queue can hold");
+      Log.once(
+          "dropping the oldest unsent data: the Collector has been away for longer than the queue"
+              + " can hold");
     }
   }
 }

@@ -22,6 +22,14 @@ public final class Log {
 
   private Log() {}
 
+  /**
+   * Call it early. A class that is first used in a full heap stays broken, and this one is needed
+   * then.
+   */
+  public static void prepare() {
+    // Calling it is what initialises the class.
+  }
+
   public static void say(String message) {
     STDERR.print("[pilotlight] " + CONTROL_CHARACTERS.matcher(message).replaceAll(" ") + "\n");
   }
@@ -37,7 +45,7 @@ public final class Log {
   public static void fault(String activity, Throwable fault) {
     try {
       once(activity + " failed and will be tried again: " + fault);
-    } catch (OutOfMemoryError noRoomForTheMessage) {
+    } catch (Throwable noRoomForTheMessage) {
       // The next attempt reports it, if it lasts.
     }
   }

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.DoublePredicate;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Sums one kind's samples over a window, in bounded memory. Owned by the window thread. */
@@ -63,7 +65,9 @@ public final class ProfileBuilder {
     total.amount += amount;
   }
 
-  /** Multiplies every value so far, by a factor that may depend on a sample's amount for each count. */
+  /**
+   * Multiplies every value so far, by a factor that may depend on a sample's amount for each count.
+   */
   public void scale(DoubleUnaryOperator factorByMean) {
     for (Total total : totals.keySet()) {
       double factor = factorByMean.applyAsDouble(total.amount / total.count);
@@ -74,7 +78,10 @@ public final class ProfileBuilder {
 
   /** The amount so far in the samples whose amount for each count passes a test. */
   public double amountWhere(DoublePredicate mean) {
-    return totals.keySet().stream().filter(total -> mean.test(total.amount / total.count)).mapToDouble(total -> total.amount).sum();
+    return totals.keySet().stream()
+        .filter(total -> mean.test(total.amount / total.count))
+        .mapToDouble(total -> total.amount)
+        .sum();
   }
 
   private Total admit(Total total) {

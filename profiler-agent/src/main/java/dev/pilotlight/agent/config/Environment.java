@@ -1,9 +1,9 @@
 package dev.pilotlight.agent.config;
 
-import java.util.List;
 import dev.pilotlight.exporter.log.Log;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -27,12 +27,18 @@ public final class Environment {
     properties.forEach((name, value) -> put(values, name, value));
   }
 
-  /** The process's own variables win over the {@code NAME=value} defaults. Resource attributes add up. */
+  /**
+   * The process's own variables win over the {@code NAME=value} defaults. Resource attributes add
+   * up.
+   */
   public static Environment ofThisProcess(List<String> defaults) {
     Map<String, String> variables = new HashMap<>(System.getenv());
     for (String line : defaults) {
       String[] pair = line.split("=", 2);
-      variables.merge(pair[0], pair[pair.length - 1], (own, given) -> pair[0].equals("OTEL_RESOURCE_ATTRIBUTES") ? given + "," + own : own);
+      variables.merge(
+          pair[0],
+          pair[pair.length - 1],
+          (own, given) -> pair[0].equals("OTEL_RESOURCE_ATTRIBUTES") ? given + "," + own : own);
     }
     Properties system = System.getProperties();
     Map<String, String> properties = new HashMap<>();

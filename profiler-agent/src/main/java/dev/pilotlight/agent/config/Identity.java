@@ -1,6 +1,5 @@
 package dev.pilotlight.agent.config;
 
-import java.util.Optional;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Text;
 import java.io.File;
@@ -13,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Who is sending: the resource by which Grafana joins profiles, metrics and traces. Thread-safe.
@@ -37,7 +37,12 @@ public final class Identity {
             attribute ->
                 attribute.getValue().isEmpty() || attribute.getKey().startsWith("process.command"));
     environment.text("otel.service.name").ifPresent(name -> given.put(SERVICE_NAME, name));
-    given.computeIfAbsent(SERVICE_NAME, key -> Optional.of(programName(environment)).filter(name -> !name.isBlank()).orElse("unknown_service"));
+    given.computeIfAbsent(
+        SERVICE_NAME,
+        key ->
+            Optional.of(programName(environment))
+                .filter(name -> !name.isBlank())
+                .orElse("unknown_service"));
     given.computeIfAbsent(INSTANCE_ID, key -> instanceName(environment));
     given.put("telemetry.sdk.language", "java");
     attributes = fitted(given);

@@ -9,14 +9,21 @@ import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The standard {@code OTEL_*} variables that say whether, where and how to send. */
 public final class OtelSettings {
   private static final String OTLP = "otel.exporter.otlp.";
   private static final Syntax<Duration> MILLIS =
       Syntax.number("milliseconds", 0, Integer.MAX_VALUE).map(Duration::ofMillis);
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "(?:(?:[\\w-]{1,63}\\.)*[\\w-]{1,63}\\.?|\\[[\\p{XDigit}:.]+\\])(?::([1-9]\\d{0,4}))?");
   private static final Syntax<Path> FILE = new Syntax<>("the path of a PEM file", Path::of);
 
   /** The specification's list of pairs, in which a plus sign is itself. */
@@ -64,9 +71,11 @@ public final class OtelSettings {
 
   /** Empty if the signal is switched off, or has no endpoint and needs none. */
   public Optional<Destination> destination(Signal signal, boolean useDefaultEndpoint) {
+    // The variable is the application's too, so it may list exporters that only the application
+    // has.
     if (environment
         .text("otel." + signal + ".exporter")
-        .filter("none"::equalsIgnoreCase)
+        .filter(names -> !names.toLowerCase(Locale.ROOT).contains("otlp"))
         .isPresent()) {
       return Optional.empty();
     }
@@ -121,18 +130,20 @@ public final class OtelSettings {
 
   private static Syntax<URI> urls(boolean grpc, boolean insecure) {
     return new Syntax<>(
-        "a URL that starts with http:// or https://",
+        "a URL that starts with http:// or https://, and has no user or password (those go in"
+            + " OTEL_EXPORTER_OTLP_HEADERS)",
         text -> {
           URI url =
               URI.create(
                   grpc && !text.contains("://")
                       ? (insecure ? "http://" : "https://") + text
                       : text);
+          Syntax.require(String.valueOf(url.getScheme()).matches("(?i)https?"));
+          // Not URI's own idea of a host, which refuses the underscores that Compose allows.
+          Matcher address = ADDRESS.matcher(Objects.toString(url.getRawAuthority(), ""));
           Syntax.require(
-              url.getAuthority() != null
-                  && String.valueOf(url.getScheme()).matches("(?i)https?")
-                  && url.getPort() <= 0xffff
-                  && url.getPort() != 0);
+              address.matches()
+                  && (address.group(1) == null || Integer.parseInt(address.group(1)) <= 0xffff));
           return url;
         });
   }

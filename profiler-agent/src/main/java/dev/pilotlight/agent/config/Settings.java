@@ -50,16 +50,17 @@ public final class Settings {
                 typed.put(name.substring(PREFIX.length()), value);
               }
             });
-    // A comma starts the next setting only if a name and an equals sign follow it: lists have
-    // commas.
+    // A comma starts the next setting, unless the name of a profile follows it.
     addPairs(
-        typed, agentArguments.replaceFirst("[,\\s]+$", "").split(",(?=[^,=]*=)", 0), environment);
+        typed,
+        agentArguments.split("(?i),(?!\\s*(cpu|wall|alloc|lock|heap|threads)[\\s\"']*(,|$))", 0),
+        environment);
     Map<String, String> inFile = new HashMap<>();
     String[] lines =
         fileText
             .replace("\ufeff", "")
             .lines()
-            .filter(line -> !line.strip().startsWith("#"))
+            .map(line -> line.replaceFirst("(^|\\s)#.*", ""))
             .map(line -> line.replaceFirst("^([^=:]*):", "$1="))
             .toArray(String[]::new);
     addPairs(inFile, lines, environment);

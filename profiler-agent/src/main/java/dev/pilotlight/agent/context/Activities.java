@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The application threads' side: they say here what they are working on, and never wait. */
 final class Activities {
-  /** Scopes that are never closed must not grow without bound. */
+  /** Scopes that are never closed must not grow without bound: the oldest go. */
   private static final int MAX_OPEN_LABELS = 32;
 
   private static final boolean HAS_VIRTUAL_THREADS = Runtime.version().feature() >= 21;
@@ -32,11 +32,9 @@ final class Activities {
     Label label = new Label(key, value);
     ThreadState state = beforeChange();
     Label[] open = without(requireNonNull(state.labels.get()), label);
-    if (open.length < MAX_OPEN_LABELS) {
-      Label[] more = Arrays.copyOf(open, open.length + 1);
-      more[open.length] = label;
-      state.labels.lazySet(more);
-    }
+    Label[] more = Arrays.copyOfRange(open, open.length < MAX_OPEN_LABELS ? 0 : 1, open.length + 1);
+    more[more.length - 1] = label;
+    state.labels.lazySet(more);
     return () -> {
       if (beforeChange() == state) {
         state.labels.lazySet(without(requireNonNull(state.labels.get()), label));
@@ -47,7 +45,7 @@ final class Activities {
   }
 
   /** Scopes may close in any order, and twice. */
-  private static Label[] without(Label[] open, Label closed) {
+  static Label[] without(Label[] open, @Nullable Label closed) {
     Label[] rest = new Label[open.length];
     int kept = 0;
     for (Label label : open) {

@@ -24,7 +24,9 @@ final class Activity implements SampleContext {
   }
 
   static @Nullable Activity of(@Nullable Object otelContext, Label[] labels) {
-    return otelContext == null && labels.length == 0 ? null : new Activity(otelContext, labels);
+    return otelContext == null && labels.length == 0
+        ? null
+        : new Activity(otelContext, Activities.without(labels, null));
   }
 
   void resolve() {
@@ -79,9 +81,7 @@ final class Activity implements SampleContext {
   @Override
   public void forEachLabel(BiConsumer<String, String> action) {
     for (int i = labels.length - 1; i >= 0; i--) {
-      if (!labels[i].abandoned) {
-        action.accept(labels[i].key, labels[i].value);
-      }
+      action.accept(labels[i].key, labels[i].value);
     }
   }
 }

@@ -54,6 +54,10 @@ public final class Contexts implements Source {
     this.activities = new Activities(timelines, lastSampleOfThread);
     this.hooks = new HookInstaller(host.internals().instrumentation());
     host.internals().open("java.lang.ThreadLocal");
+    connectBridge();
+  }
+
+  private void connectBridge() {
     Bridge.onActivated = activities::activate;
     Bridge.onMounted = activities::mount;
     Bridge.onProviderBuilt = tracer::offer;
@@ -63,8 +67,6 @@ public final class Contexts implements Source {
           SdkSpans.onStarted(span, parent);
         };
   }
-
-  
 
   /** Once started, it goes on for the life of the JVM. */
   public void followSpans() {

@@ -55,7 +55,10 @@ final class Mounts {
   private static ThreadLocal<@Nullable Track> newCarrierLocal()
       throws ReflectiveOperationException {
     return (ThreadLocal<@Nullable Track>)
-        Class.forName("jdk.internal.misc.CarrierThreadLocal").getConstructor().newInstance();
+        Class.forName("jdk.internal.misc.CarrierThreadLocal")
+            .asSubclass(ThreadLocal.class)
+            .getConstructor()
+            .newInstance();
   }
 
   static boolean isVirtual(Thread thread) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,26 @@ final class SdkSpans {
         }
       };
 
+  /**
+   * Bridges, such as Micrometer's, make a wrapper current: a span with one field that is a span.
+   */
+  private static final ClassValue<Optional<Field>> DELEGATE =
+      new ClassValue<>() {
+        @Override
+        protected Optional<Field> computeValue(Class<?> type) {
+          List<Field> spans =
+              Stream.of(type.getDeclaredFields())
+                  .filter(
+                      field ->
+                          field.getType().getName().endsWith(".api.trace.Span")
+                              && !java.lang.reflect.Modifier.isStatic(field.getModifiers()))
+                  .toList();
+          return spans.size() == 1 && spans.get(0).trySetAccessible()
+              ? Optional.of(spans.get(0))
+              : Optional.empty();
+        }
+      };
+
   private SdkSpans() {}
 
   private static Handles handlesOf(Class<?> type) throws ReflectiveOperationException {
@@ -57,8 +80,14 @@ final class SdkSpans {
   /** Runs on the application's thread, before it gets the span. */
   static void onStarted(Object span, Object parent) {
     Handles handles = HANDLES.get(span.getClass()).orElseThrow();
-    boolean isRoot = parent.getClass() != span.getClass();
-    requireNonNull(holderOf(handles, span))[0] = isRoot ? span : rootOf(handles, parent);
+    // No parent, and a parent in another process, are both of this class.
+    boolean isRoot =
+        parent.getClass() != span.getClass()
+            && parent.getClass().getName().endsWith(".PropagatedSpan");
+    requireNonNull(holderOf(handles, span))[0] =
+        isRoot
+            ? span
+            : parent.getClass() == span.getClass() ? rootOf(handles, parent) : rootOf(parent);
     if (isRoot) {
       try {
         handles.setAttribute().invokeExact(span, (Object) handles.spanId().invokeExact(span));
@@ -70,7 +99,20 @@ final class SdkSpans {
 
   /** Null for a span that is not the SDK's, or whose root started before we were watching. */
   static @Nullable Object rootOf(Object span) {
-    return HANDLES.get(span.getClass()).map(handles -> rootOf(handles, span)).orElse(null);
+    Object inner = span;
+    for (int wrappers = 0; inner != null && wrappers < 4; wrappers++) {
+      Optional<Handles> handles = HANDLES.get(inner.getClass());
+      if (handles.isPresent()) {
+        return rootOf(handles.get(), inner);
+      }
+      try {
+        Optional<Field> delegate = DELEGATE.get(inner.getClass());
+        inner = delegate.isPresent() ? delegate.get().get(inner) : null;
+      } catch (IllegalAccessException e) {
+        return null;
+      }
+    }
+    return null;
   }
 
   private static @Nullable Object rootOf(Handles handles, Object span) {

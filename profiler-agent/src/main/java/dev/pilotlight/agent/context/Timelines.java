@@ -1,16 +1,15 @@
 package dev.pilotlight.agent.context;
 
 import dev.pilotlight.agent.aggregate.ContextHistory;
+import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.aggregate.SampleContext;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Timelines implements ContextHistory {
   private static final int MAX_STRETCHES = 100_000;
 
-  private final Queue<Track.Stretch> reports = new MpscAtomicArrayQueue<>(16_384);
+  private final Handoff<Track.Stretch> reports = new Handoff<>(16_384);
   private final Map<Long, Track> tracks = new ConcurrentHashMap<>();
   private final Map<Long, NavigableMap<Long, Track.Stretch>> byThreadAndEnd = new HashMap<>();
   private int stretches;
@@ -49,15 +48,16 @@ final class Timelines implements ContextHistory {
   }
 
   private void drain() {
-    for (Track.Stretch stretch = reports.poll(); stretch != null; stretch = reports.poll()) {
-      if (stretches < MAX_STRETCHES) {
-        stretches++;
-        stretch.activity().resolve();
-        byThreadAndEnd
-            .computeIfAbsent(stretch.threadId(), id -> new TreeMap<>())
-            .put(stretch.toNanos(), stretch);
-      }
-    }
+    reports.drain(
+        stretch -> {
+          if (stretches < MAX_STRETCHES) {
+            stretches++;
+            stretch.activity().resolve();
+            byThreadAndEnd
+                .computeIfAbsent(stretch.threadId(), id -> new TreeMap<>())
+                .put(stretch.toNanos(), stretch);
+          }
+        });
   }
 
   void tidy() {

@@ -1,7 +1,7 @@
 package dev.pilotlight.agent.context;
 
+import dev.pilotlight.agent.aggregate.Handoff;
 import java.nio.ByteBuffer;
-import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +20,12 @@ final class Track {
   final Thread thread = Thread.currentThread();
 
   private final ByteBuffer lastSample;
-  private final Queue<Stretch> reports;
+  private final Handoff<Stretch> reports;
   private final AtomicReference<@Nullable ThreadState> running = new AtomicReference<>();
   private volatile long reportedNanos = System.nanoTime();
   private long seenSample;
 
-  Track(ByteBuffer lastSample, Queue<Stretch> reports) {
+  Track(ByteBuffer lastSample, Handoff<Stretch> reports) {
     this.lastSample = lastSample;
     this.reports = reports;
   }

@@ -38,6 +38,8 @@ final class G1Reader implements CollectorReader {
   private OptionalLong loggedMarkingNanos = OptionalLong.empty();
   private @Nullable Reading trough;
   private boolean hasMarked;
+  private boolean logWorks;
+  private long markingPauses;
   private long previousOldBytes = Long.MAX_VALUE;
 
   G1Reader(
@@ -124,13 +126,17 @@ final class G1Reader implements CollectorReader {
                               pause.durationNanos())));
     }
     if (line.contains("Remark")) {
-      if (hasMarked && trough != null) {
-        facts.liveSet().add(trough.bytes(), Quality.UPPER_BOUND, trough.nanos());
-      }
-      hasMarked = true;
-      trough = null;
-      facts.sweeps().oldCollected(markingStartNanos == 0 ? nanos : markingStartNanos);
+      onRemark(markingStartNanos == 0 ? nanos : markingStartNanos);
     }
+  }
+
+  private void onRemark(long markingNanos) {
+    if (hasMarked && trough != null) {
+      facts.liveSet().add(trough.bytes(), Quality.UPPER_BOUND, trough.nanos());
+    }
+    hasMarked = true;
+    trough = null;
+    facts.sweeps().oldCollected(markingNanos);
   }
 
   @Override
@@ -140,6 +146,11 @@ final class G1Reader implements CollectorReader {
       facts.liveSet().add(gc.after().total(), Quality.UNCOLLECTED, gc.endNanos());
       if (trough == null || gc.after().total() < trough.bytes()) {
         trough = new Reading(gc.after().total(), Quality.UPPER_BOUND, gc.endNanos());
+      }
+    } else if (gc.type() == GcEvent.Type.PAUSE) {
+      // Remark and Cleanup look alike, and take turns.
+      if (!logWorks && markingPauses++ % 2 == 0) {
+        onRemark(gc.startNanos());
       }
     } else {
       fullCollections.onEvent(gc, allocationRate);
@@ -152,6 +163,7 @@ final class G1Reader implements CollectorReader {
       logged.removeFirst();
     }
     Logged log = logged.pollFirst();
+    logWorks = log != null;
     if (log == null) {
       // Humongous arrays made since the last collection are taken to die in this one.
       long humongousBytes = gc.before().old() - previousOldBytes;

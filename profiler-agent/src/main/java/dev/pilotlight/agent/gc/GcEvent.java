@@ -5,6 +5,7 @@ record GcEvent(
     Type type,
     String name,
     String action,
+    String cause,
     long startNanos,
     long endNanos,
     Heap before,

@@ -4,6 +4,7 @@ import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
@@ -54,9 +55,16 @@ final class GcLog implements Closeable {
     return "VM.log output=\"file=" + path + "\" what=\"" + selection + "\" decorators=timenanos";
   }
 
-  /** Changes the level of some tags, as in {@code gc+liveness=off}. */
-  void select(String selection) throws IOException {
+  /** Changes the level of some tags. Returns false if someone has switched all logging off. */
+  boolean select(String selection) throws IOException {
     commands.execute(command(path, selection));
+    if (!Files.exists(path)) {
+      return true;
+    }
+    // Our output was gone, so the command has made a new one, with a name.
+    commands.execute(command(path, "all=off"));
+    Files.delete(path);
+    return false;
   }
 
   /** Hands over each whole new line, with the time at which it was written. */

@@ -1,14 +1,13 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.function.Consumer;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.Job;
-import dev.pilotlight.exporter.log.Log;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The GC thread's work: feeds notifications and log lines to the collector's reader. */
@@ -75,7 +74,8 @@ public final class GcMonitor implements Job {
               ? null
               : GcLog.open(new DiagnosticCommands(host.internals()), host.files(), logSelection);
     } catch (IOException | ReflectiveOperationException e) {
-      warnings.accept("the GC figures will be rougher: cannot open a GC log ("
+      warnings.accept(
+          "the GC figures will be rougher: cannot open a GC log ("
               + e.getMessage()
               + "); set work.dir to a writable folder");
     }
@@ -101,7 +101,10 @@ public final class GcMonitor implements Job {
         });
     String wanted = reader.logSelection(host.clock().nanos());
     if (!wanted.equals(logSelection)) {
-      log.select(wanted);
+      if (!log.select(wanted)) {
+        log.close();
+        log = null;
+      }
       logSelection = wanted;
     }
   }

@@ -18,7 +18,7 @@ final class LeakTrend {
   private static final int MIN_SPAN_WINDOWS = 30;
   private static final int MIN_READINGS = 6;
   private static final int MAX_READINGS = 64;
-  private static final long MIN_GROWTH_BYTES = 8 << 20;
+  static final long MIN_GROWTH_BYTES = 8 << 20;
 
   /** Growth over the stretch must be this many times the typical distance from the line. */
   private static final double MIN_SIGNAL_TO_NOISE = 12;

@@ -1,5 +1,7 @@
 package dev.pilotlight.agent.gc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -35,11 +37,25 @@ public final class LiveSet {
         .findFirst();
   }
 
+  /** When growth stops, so may the old collections. Then only the use after young ones can tell. */
+  private boolean hasStopped(Reading last, double bytesPerSecond) {
+    Reading bound = latest.get(Quality.UNCOLLECTED);
+    double expectedGrowth =
+        bound == null ? 0 : bytesPerSecond * (double) (bound.nanos() - last.nanos()) / 1e9;
+    return bound != null
+        && expectedGrowth > LeakTrend.MIN_GROWTH_BYTES
+        && (double) (bound.bytes() - last.bytes()) < expectedGrowth / 2;
+  }
+
   /** Bytes a second, if the best quality that has enough readings shows lasting growth. */
   public synchronized OptionalDouble growth(long nowNanos) {
-    for (LeakTrend trend : trends.values()) {
-      if (trend.hasEnoughReadings(nowNanos)) {
-        return trend.bytesPerSecond();
+    for (Map.Entry<Quality, LeakTrend> trend : trends.entrySet()) {
+      if (trend.getValue().hasEnoughReadings(nowNanos)) {
+        OptionalDouble growth = trend.getValue().bytesPerSecond();
+        return growth.isPresent()
+                && hasStopped(requireNonNull(latest.get(trend.getKey())), growth.getAsDouble())
+            ? OptionalDouble.empty()
+            : growth;
       }
     }
     return OptionalDouble.empty();

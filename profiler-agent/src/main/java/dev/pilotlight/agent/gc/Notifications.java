@@ -80,6 +80,7 @@ final class Notifications implements NotificationListener {
         typeOf(info.getGcName(), info.getGcAction()),
         info.getGcName(),
         info.getGcAction(),
+        info.getGcCause(),
         originNanos + gc.getStartTime() * MILLI + MILLI / 2,
         originNanos + gc.getEndTime() * MILLI + MILLI / 2,
         heap(gc.getMemoryUsageBeforeGc()),

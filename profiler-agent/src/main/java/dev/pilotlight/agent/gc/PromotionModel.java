@@ -48,7 +48,9 @@ final class PromotionModel {
   }
 
   void full(GcEvent gc) {
-    if (++fullInARow > MAX_FULL_IN_A_ROW) {
+    // One that was asked for, and not brought on by allocation, often ends a phase of other work.
+    if (++fullInARow > MAX_FULL_IN_A_ROW
+        || !gc.cause().matches("Allocation Failure|Ergonomics|G1 .*|GCLocker.*")) {
       retainedPerEden.clear();
     }
     long atMostBytes = Math.min(gc.before().young() - gc.after().young(), gc.after().old());
@@ -67,9 +69,10 @@ final class PromotionModel {
       long expectedBytes =
           Math.round(model.applyAsDouble(Medians.of(ratios.stream().mapToDouble(ratio -> ratio))));
       promotion.add(atLeastBytes, Math.max(0, Math.min(expectedBytes, atMostBytes) - atLeastBytes));
-    } else if (atMostBytes - atLeastBytes <= CLOSE_BYTES) {
-      promotion.add(atLeastBytes, 0);
-    } else {
+      return;
+    }
+    promotion.add(atLeastBytes, 0);
+    if (atMostBytes - atLeastBytes > CLOSE_BYTES) {
       promotion.loseTrack();
     }
   }

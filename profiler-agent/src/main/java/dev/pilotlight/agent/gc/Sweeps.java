@@ -3,6 +3,7 @@ package dev.pilotlight.agent.gc;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What the latest collections mean for objects that were sampled before them. Thread-safe. */
@@ -30,6 +31,10 @@ public final class Sweeps {
 
   synchronized void oldCollected(long startNanos) {
     oldStartNanos = OptionalLong.of(startNanos);
+  }
+
+  public synchronized Optional<Sweep> latest() {
+    return Optional.ofNullable(latest.peekLast());
   }
 
   /** Oldest first. */

@@ -16,6 +16,7 @@ final class ZReader implements CollectorReader {
   private final GcFacts facts;
   private String youngCycle = "";
   private long youngLiveBytes;
+  private long cyclesWithoutRow;
   private OptionalLong markStartNanos = OptionalLong.empty();
 
   ZReader(GcFacts facts) {
@@ -41,6 +42,7 @@ final class ZReader implements CollectorReader {
     }
     String generation = Objects.requireNonNullElse(row.group(2), "");
     if (row.group(3).equals("Promoted")) {
+      cyclesWithoutRow = 0;
       facts.promotion().add(bytes(row.group(5)), 0);
     } else if (generation.equals("Y:")) {
       youngCycle = row.group(1);
@@ -62,6 +64,9 @@ final class ZReader implements CollectorReader {
   public void onEvent(GcEvent gc, double allocationRate) {
     if (gc.type() != GcEvent.Type.CYCLE) {
       return;
+    }
+    if (++cyclesWithoutRow > 3) {
+      facts.promotion().loseTrack(); // The log has been switched off.
     }
     facts.liveSet().add(gc.after().total(), Quality.UNCOLLECTED, gc.endNanos());
     if (!gc.name().contains("Minor")) {

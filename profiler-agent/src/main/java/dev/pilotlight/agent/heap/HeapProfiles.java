@@ -13,9 +13,12 @@ import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Frame;
 import dev.pilotlight.exporter.model.Kind;
 import dev.pilotlight.exporter.model.Labels;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,8 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
   private final GcFacts facts;
   private final Clock clock;
   private final long windowNanos;
+  private final long edenBytes =
+      pools("Eden").mapToLong(pool -> pool.getUsage().getCommitted()).sum();
   private int plannedWindows = 1;
   private int closedWindows;
   private long profiledPromotionBytes;
@@ -51,9 +56,25 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
         facts.promotion().totals().map(Promotion.Totals::bytes).orElse(0L);
   }
 
+  /**
+   * Generational ZGC's young collections treat the engine's weak references as strong. Sampled
+   * garbage would lead both profiles, and following it would keep it in the application's heap.
+   */
+  public static boolean suitThisCollector() {
+    return pools("ZGC Young").findAny().isEmpty();
+  }
+
+  private static Stream<MemoryPoolMXBean> pools(String partOfName) {
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getName().contains(partOfName));
+  }
+
   @Override
   public long minIntervalBytes() {
-    return mostGarbage(facts.sweeps().since(clock.nanos() - USUAL_WINDOWS * windowNanos))
+    long latestBytes = facts.sweeps().latest().map(Sweeps.Sweep::garbageBytes).orElse(edenBytes);
+    return Math.max(
+            latestBytes,
+            mostGarbage(facts.sweeps().since(clock.nanos() - USUAL_WINDOWS * windowNanos)))
         / GARBAGE_SLOTS;
   }
 

@@ -2,7 +2,6 @@ package dev.pilotlight.agent.hotspot;
 
 import static dev.pilotlight.agent.hotspot.Layout.WORD;
 import static dev.pilotlight.agent.hotspot.VmStructs.MEMORY;
-import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -89,7 +88,7 @@ public final class Fingerprints {
       return UNKNOWN;
     }
 
-    long hash = frames;
+    long hash = mix(0, frames, 1);
     boolean interpreted = false;
     for (int wanted = frames; wanted > 0; ) {
       long calleeSp = sp;
@@ -181,6 +180,4 @@ public final class Fingerprints {
       throw new IllegalStateException(e);
     }
   }
-
-  
 }

@@ -1,7 +1,7 @@
 package dev.pilotlight.agent.hotspot;
 
-import static java.util.Objects.requireNonNull;
 import static dev.pilotlight.agent.hotspot.VmStructs.MEMORY;
+import static java.util.Objects.requireNonNull;
 
 import java.util.NoSuchElementException;
 import java.util.stream.IntStream;

@@ -4,15 +4,17 @@ import static dev.pilotlight.agent.hotspot.Layout.WORD;
 import static dev.pilotlight.agent.hotspot.VmStructs.MEMORY;
 
 /**
- * Hashes the frames that an unmounted virtual thread keeps on the heap. The thread may wake while we
- * read, so the result is only a hint. Every read is inside the heap object or the code cache, and no
- * address found there is followed, so rubbish is harmless.
+ * Hashes the frames that an unmounted virtual thread keeps on the heap. The thread may wake while
+ * we read, so the result is only a hint. Every read is inside the heap object or the code cache,
+ * and no address found there is followed, so rubbish is harmless.
  */
 public final class ParkedFingerprints {
   private static final int MAX_CHUNKS = 64;
   private static final Class<?> CHUNK = Layout.jdkClass("jdk.internal.vm.StackChunk");
-  private static final long CONTINUATION = MEMORY.objectFieldOffset(Layout.jdkClass("java.lang.VirtualThread"), "cont");
-  private static final long TAIL = MEMORY.objectFieldOffset(Layout.jdkClass("jdk.internal.vm.Continuation"), "tail");
+  private static final long CONTINUATION =
+      MEMORY.objectFieldOffset(Layout.jdkClass("java.lang.VirtualThread"), "cont");
+  private static final long TAIL =
+      MEMORY.objectFieldOffset(Layout.jdkClass("jdk.internal.vm.Continuation"), "tail");
   private static final long PARENT = MEMORY.objectFieldOffset(CHUNK, "parent");
   private static final long SIZE = MEMORY.objectFieldOffset(CHUNK, "size");
   private static final long TOP = MEMORY.objectFieldOffset(CHUNK, "sp");
@@ -46,7 +48,11 @@ public final class ParkedFingerprints {
       long pc = word(chunk, size, sp - 1);
       if (pc >= Layout.INTERPRETER_START && pc < Layout.INTERPRETER_END) {
         long fp = sp - 2 + word(chunk, size, sp - 2);
-        hash = Fingerprints.mix(hash, word(chunk, size, fp + Layout.FRAME_METHOD / WORD), word(chunk, size, fp + Layout.FRAME_BYTECODE / WORD));
+        hash =
+            Fingerprints.mix(
+                hash,
+                word(chunk, size, fp + Layout.FRAME_METHOD / WORD),
+                word(chunk, size, fp + Layout.FRAME_BYTECODE / WORD));
         if (fp > sp && fp + word(chunk, size, fp + Layout.FRAME_LOCALS / WORD) + 1 >= end) {
           break;
         }

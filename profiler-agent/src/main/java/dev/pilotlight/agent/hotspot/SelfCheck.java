@@ -1,8 +1,7 @@
 package dev.pilotlight.agent.hotspot;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.pilotlight.agent.jvm.Host;
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.Internals;
 import dev.pilotlight.exporter.log.Log;
 import java.lang.management.ManagementFactory;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Decides whether {@link Fingerprints} may be used in this JVM. */
@@ -29,7 +29,10 @@ public final class SelfCheck {
 
   private SelfCheck() {}
 
-  /** The first call starts the check on another thread. It takes a moment, mostly waiting for the JIT. */
+  /**
+   * The first call starts the check on another thread. It takes a moment, mostly waiting for the
+   * JIT.
+   */
   public static boolean hasPassed(Host host) {
     if (STARTED.compareAndSet(false, true)) {
       host.threads().create("self-check", () -> passed = passes(host.internals())).start();

@@ -1,13 +1,12 @@
 package dev.pilotlight.agent.jvm;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.pilotlight.exporter.log.Log;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
@@ -15,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class AgentThreads {
   private final ThreadGroup group = Thread.currentThread().getThreadGroup();
   private final Map<Thread, Long> lastCpuNanos = new HashMap<>();
+  private final Set<Long> recentIds = new HashSet<>();
   private long cpuNanos;
 
   public Thread create(String job, Runnable work) {
@@ -47,8 +47,20 @@ public final class AgentThreads {
       // Applications interrupt threads that they do not own.
     } catch (Exception | Error e) {
       Log.fault(name, e);
-      LockSupport.parkNanos(SECONDS.toNanos(1));
+      LockSupport.parkNanos(1_000_000_000L);
     }
+  }
+
+  /** Notes the threads that we have now, our libraries' included, for {@link #hasHad}. */
+  public synchronized void note() {
+    if (recentIds.size() > 1_000) {
+      recentIds.clear();
+    }
+    threadsOf(group).forEach(thread -> recentIds.add(thread.getId()));
+  }
+
+  public synchronized boolean hasHad(long threadId) {
+    return recentIds.contains(threadId);
   }
 
   public boolean contains(Thread thread) {

@@ -1,17 +1,26 @@
 package dev.pilotlight.agent.jvm;
 
 import java.lang.instrument.Instrumentation;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
+
 /** What every stage may need from the JVM that we live in. */
 public record Host(
     Clock clock,
     ProcessCounters counters,
     AgentThreads threads,
     WorkFiles files,
-    Internals internals, Neighbours neighbours) {
-  public static Host of(Instrumentation instrumentation, Optional<Path> workDir) throws ClassNotFoundException {
+    Internals internals,
+    Neighbours neighbours) {
+  public static Host of(Instrumentation instrumentation, Optional<Path> workDir)
+      throws ClassNotFoundException {
     Internals internals = new Internals(instrumentation);
-    return new Host(Clock.SYSTEM, ProcessCounters.ofThisJvm(), new AgentThreads(), new WorkFiles(workDir), internals, new Neighbours(internals));
+    return new Host(
+        Clock.SYSTEM,
+        ProcessCounters.ofThisJvm(),
+        new AgentThreads(),
+        new WorkFiles(workDir),
+        internals,
+        new Neighbours(internals));
   }
 }

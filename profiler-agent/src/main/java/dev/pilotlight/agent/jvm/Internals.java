@@ -1,10 +1,10 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.lang.instrument.Instrumentation;
 import java.net.URI;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Opens the JDK's internals to our own module, and to nobody else's. */
 public final class Internals {

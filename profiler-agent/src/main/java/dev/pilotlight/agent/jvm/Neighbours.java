@@ -1,14 +1,15 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.jar.JarFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
+
 /** The other agents and profilers in this JVM. Thread-safe. */
 public final class Neighbours {
   private static final String FLAG = "-javaagent:";
@@ -21,7 +22,8 @@ public final class Neighbours {
     for (String argument : jdk.internal.misc.VM.getRuntimeArguments()) {
       if (argument.startsWith(FLAG)) {
         try (JarFile jar = new JarFile(argument.substring(FLAG.length()).split("=", 2)[0], false)) {
-          premainClasses.add(String.valueOf(jar.getManifest().getMainAttributes().getValue("Premain-Class")));
+          premainClasses.add(
+              String.valueOf(jar.getManifest().getMainAttributes().getValue("Premain-Class")));
         } catch (IOException goneSinceTheStart) {
           // Then only its library can give it away.
         }
@@ -41,9 +43,11 @@ public final class Neighbours {
     if (include("datadog.") && setting("dd.profiling.enabled").matches("(?i)true|1|auto")) {
       return Optional.of("Datadog's profiler");
     }
-    try (Stream<String> mappings = Files.lines(Path.of("/proc/self/maps"), java.nio.charset.StandardCharsets.ISO_8859_1)) {
+    try (Stream<String> mappings =
+        Files.lines(Path.of("/proc/self/maps"), java.nio.charset.StandardCharsets.ISO_8859_1)) {
       return mappings
-          .filter(mapping -> mapping.contains("asyncProfiler") || mapping.contains("libjavaProfiler"))
+          .filter(
+              mapping -> mapping.contains("asyncProfiler") || mapping.contains("libjavaProfiler"))
           .map(mapping -> mapping.substring(mapping.lastIndexOf('/') + 1))
           .filter(library -> !library.startsWith("pilotlight-"))
           .findFirst();
@@ -57,6 +61,9 @@ public final class Neighbours {
   }
 
   private static String setting(String property) {
-    return System.getProperty(property, System.getenv().getOrDefault(property.toUpperCase(Locale.ROOT).replace('.', '_'), "")).strip();
+    return System.getProperty(
+            property,
+            System.getenv().getOrDefault(property.toUpperCase(Locale.ROOT).replace('.', '_'), ""))
+        .strip();
   }
 }

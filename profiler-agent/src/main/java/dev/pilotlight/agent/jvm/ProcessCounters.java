@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.jvm;
 
 import java.time.Duration;
+
 /** The JVM's running totals. Any thread may read them. A negative one is not known. */
 public interface ProcessCounters {
   /** An image made by {@code jlink} may lack the module, and with it every MXBean. */

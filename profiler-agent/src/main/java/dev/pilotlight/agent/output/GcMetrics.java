@@ -2,6 +2,7 @@ package dev.pilotlight.agent.output;
 
 import static dev.pilotlight.agent.output.Instruments.attribute;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pilotlight.agent.gc.GcFacts;
 import dev.pilotlight.agent.gc.Pauses;
@@ -114,13 +115,20 @@ public final class GcMetrics implements MetricSet {
     facts
         .promotion()
         .totals()
-        .ifPresent(totals -> notes.put(PREFIX + "promoted", Long.toString(totals.bytes())));
+        .ifPresent(
+            totals -> {
+              notes.put(PREFIX + "promoted", Long.toString(totals.bytes()));
+              notes.put(PREFIX + "promoted.imputed", Long.toString(totals.imputedBytes()));
+            });
     facts
         .liveSet()
         .current()
         .ifPresent(
             now -> {
               notes.put(PREFIX + "live_set", Long.toString(now.bytes()));
+              notes.put(
+                  PREFIX + "live_set.age",
+                  Long.toString(NANOSECONDS.toSeconds(clock.nanos() - now.nanos())));
               notes.put(PREFIX + "live_set.quality", now.quality().label());
             });
     facts

@@ -1,10 +1,10 @@
 package dev.pilotlight.agent.output;
 
-import dev.pilotlight.agent.jvm.ProcessCounters;
 import static dev.pilotlight.agent.output.Instruments.attribute;
 
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Host;
+import dev.pilotlight.agent.jvm.ProcessCounters;
 import dev.pilotlight.agent.sampling.Intervals;
 import dev.pilotlight.agent.sampling.SamplerStatus;
 import dev.pilotlight.exporter.delivery.Channel;
@@ -25,7 +25,8 @@ public record HealthMetrics(
   @Override
   public void declare(Instruments instruments) {
     if (ProcessCounters.HAS_MANAGEMENT) {
-      instruments.seconds(PREFIX + "cpu.time", out -> out.record(host.threads().cpuNanos(host.counters()) / 1e9));
+      instruments.seconds(
+          PREFIX + "cpu.time", out -> out.record(host.threads().cpuNanos(host.counters()) / 1e9));
     }
     declareSamples(instruments);
     declareSampler(instruments);

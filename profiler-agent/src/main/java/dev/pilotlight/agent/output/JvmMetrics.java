@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The stable {@code jvm.*} metrics of the semantic conventions. Owned by the window thread. */
@@ -99,22 +100,19 @@ public final class JvmMetrics implements MetricSet {
   }
 
   private Map<Attributes, Long> threadCounts() {
-    Thread.State[] states = Thread.State.values();
-    long[] counts = new long[2 * states.length];
-    for (Thread thread : host.threads().allPlatformThreads()) {
-      counts[2 * thread.getState().ordinal() + (thread.isDaemon() ? 1 : 0)]++;
-    }
-    Map<Attributes, Long> byAttributes = new HashMap<>();
-    for (int i = 0; i < counts.length; i++) {
-      if (counts[i] > 0) {
-        byAttributes.put(
-            Attributes.builder()
-                .put("jvm.thread.daemon", i % 2 == 1)
-                .put("jvm.thread.state", states[i / 2].name().toLowerCase(Locale.ROOT))
-                .build(),
-            counts[i]);
-      }
-    }
-    return byAttributes;
+    Map<Attributes, Long> counts = new HashMap<>();
+    host.threads().allPlatformThreads().stream()
+        .collect(
+            Collectors.groupingBy(
+                thread -> Map.entry(thread.isDaemon(), thread.getState()), Collectors.counting()))
+        .forEach(
+            (group, count) ->
+                counts.put(
+                    Attributes.builder()
+                        .put("jvm.thread.daemon", group.getKey())
+                        .put("jvm.thread.state", group.getValue().name().toLowerCase(Locale.ROOT))
+                        .build(),
+                    count));
+    return counts;
   }
 }

@@ -77,6 +77,11 @@ public final class Output {
     if (profiles.isPresent()) {
       send(window, resource, profiles.get());
     }
+    if (profiles.isEmpty() && files.isEmpty() && metrics.isEmpty()) {
+      Log.once(
+          "profiles have nowhere to go: set output.dir, or restart with"
+              + " OTEL_EXPORTER_OTLP_ENDPOINT");
+    }
     if (files.isPresent()) {
       Map<String, String> comments = new LinkedHashMap<>(resource);
       comments.putAll(fileNotes.get());
@@ -84,17 +89,21 @@ public final class Output {
     }
   }
 
-  private void send(Window.Closed window, Map<String, String> resource, Channel channel) throws IOException {
+  private void send(Window.Closed window, Map<String, String> resource, Channel channel)
+      throws IOException {
     long total = window.profiles().stream().mapToLong(profile -> profile.samples().size()).sum();
     AtomicLong encoded = new AtomicLong();
     AtomicLong posted = new AtomicLong();
     try {
       // Each request answers for its share of the samples that were taken.
-      OtlpEncoder.encode(window.profiles(), resource, (request, samples) -> {
-        long upToHere = window.samplesTaken() * encoded.addAndGet(samples) / total;
-        channel.post(request, upToHere - posted.get());
-        posted.set(upToHere);
-      });
+      OtlpEncoder.encode(
+          window.profiles(),
+          resource,
+          (request, samples) -> {
+            long upToHere = window.samplesTaken() * encoded.addAndGet(samples) / total;
+            channel.post(request, upToHere - posted.get());
+            posted.set(upToHere);
+          });
     } finally {
       counts.dropped.add("not_encoded", window.samplesTaken() - posted.get());
     }

@@ -1,12 +1,12 @@
 package dev.pilotlight.agent.sampling;
 
-import dev.pilotlight.agent.jvm.AgentThreads;
-import dev.pilotlight.agent.jvm.Host;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jvm.AgentThreads;
+import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
 import java.util.Optional;
 
@@ -72,7 +72,8 @@ final class Budget {
     }
     long allocated = counters.allocatedBytes();
     alloc.observe((double) (allocated - allocatedBytes), elapsedNanos / 1e9);
-    wall.observe((double) threads.platformThreadCount() * (double) elapsedNanos, elapsedNanos / 1e9);
+    wall.observe(
+        (double) threads.platformThreadCount() * (double) elapsedNanos, elapsedNanos / 1e9);
     allocatedBytes = allocated;
     observedNanos = nowNanos;
   }

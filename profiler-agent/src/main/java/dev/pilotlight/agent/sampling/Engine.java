@@ -1,20 +1,14 @@
 package dev.pilotlight.agent.sampling;
 
-import dev.pilotlight.agent.jvm.Host;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
-import dev.pilotlight.agent.jvm.Internals;
-import dev.pilotlight.agent.jvm.WorkFiles;
+import dev.pilotlight.agent.jvm.Host;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import one.profiler.AsyncProfiler;
 
@@ -32,7 +26,6 @@ public final class Engine {
   static final boolean LINUX = System.getProperty("os.name").equals("Linux");
 
   private static final int NEWEST_KNOWN_JDK = 27;
-
 
   /** The JVM's threads keep their draws from one recording to the next. */
   final PendingDraws draws = new PendingDraws();
@@ -60,7 +53,13 @@ public final class Engine {
 
   /** Why we must step aside, if we must. */
   static Optional<String> rivalry(Host host) {
-    return host.neighbours().otherProfiler().map(name -> "another profiler is in this JVM (" + name + "), and only one can sample; remove one of the two");
+    return host.neighbours()
+        .otherProfiler()
+        .map(
+            name ->
+                "another profiler is in this JVM ("
+                    + name
+                    + "), and only one can sample; remove one of the two");
   }
 
   /** Gives any thread the word in which the engine stamps that thread's latest sample. */
@@ -82,6 +81,16 @@ public final class Engine {
       return profiler.execute(command + ",loglevel=none");
     } catch (IllegalStateException e) {
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  boolean isRunning() throws IOException {
+    return execute("status").contains("running");
+  }
+
+  void stopIfRunning() throws IOException {
+    if (isRunning()) {
+      execute("stop");
     }
   }
 

@@ -28,6 +28,7 @@ final class EventReader {
   private final PendingDraws draws;
   private final ProcessTotals totals;
   private final @Nullable WallWatcher wallWatcher;
+  private final SampledThreadNames names;
   private final boolean profileWall;
 
   private final boolean profileAllocation;
@@ -45,7 +46,9 @@ final class EventReader {
       Settings settings,
       PendingDraws draws,
       ProcessTotals totals,
-      @Nullable WallWatcher wallWatcher) {
+      @Nullable WallWatcher wallWatcher,
+      SampledThreadNames names) {
+    this.names = names;
     this.wallWatcher = wallWatcher;
     this.profileWall = settings.profiles("wall");
     this.profileAllocation = settings.profiles("alloc");
@@ -64,7 +67,7 @@ final class EventReader {
       String threadName = Objects.requireNonNullElse(chunk.threads.get(event.tid), "");
       long threadId = Objects.requireNonNullElse(chunk.javaThreads.get(event.tid), 0L);
       Origin origin =
-          new Origin(
+          names.origin(
               stacks.stack(event.stackTraceId, (int) event.classId()),
               threadName,
               threadId,
@@ -72,6 +75,9 @@ final class EventReader {
       if (event instanceof ExecutionSample sample && sample.threadState == cpuState) {
         totals.addSampledCpu(intervals.cpuNanos());
         window.add(Kind.CPU, intervals.cpuNanos(), origin, 0, 1);
+      } else if ((event instanceof ExecutionSample || event instanceof ContendedLock)
+          && !names.isApplications(origin)) {
+        window.counts().dropped.add("not_an_application_thread", 1);
       } else if (event instanceof ExecutionSample sample) {
         readWall(window, origin, sample.samples, sample.threadState == sleepingState);
       } else if (event instanceof AllocationSample sample) {
@@ -82,7 +88,7 @@ final class EventReader {
         survivors.add(
             new Survivor(
                 origin.stack(),
-                window.labelsOfThread(threadName),
+                window.labelsOfThread(origin.threadName()),
                 object.allocationSize,
                 objectsBehind(object),
                 object.allocationTime));
@@ -91,11 +97,7 @@ final class EventReader {
   }
 
   private void readWall(Window window, Origin origin, int samples, boolean sleeping) {
-    // The JVM's own threads idle all day, and would bury the application's.
-    if (origin.threadId() == 0 || origin.threadName().startsWith("pilotlight-")) {
-      window.counts().dropped.add("not_an_application_thread", 1);
-      return;
-    }
+
     double nanos = (double) samples * (double) intervals.wallNanos();
     if (profileWall) {
       window.add(Kind.WALL, intervals.wallNanos(), origin, 0, nanos);
@@ -113,7 +115,12 @@ final class EventReader {
       earlyDraws.put(sample.tid, new EarlyDraw(sample.time, objects));
     }
     if (profileAllocation) {
-      window.add(Kind.ALLOC, intervals.allocBytes(), origin, objects, objects * (double) sample.allocationSize);
+      window.add(
+          Kind.ALLOC,
+          intervals.allocBytes(),
+          origin,
+          objects,
+          objects * (double) sample.allocationSize);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.sampling;
 
+import dev.pilotlight.agent.aggregate.ProfileBuilder;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.jvm.ProcessCounters;
 import dev.pilotlight.exporter.model.CallStack;
@@ -14,8 +15,9 @@ final class ProcessTotals {
   private static final int MIN_INTERVALS_TO_SCALE = 30;
 
   /**
-   * Before JDK 25 the JVM counts the unused rest of a thread's allocation buffer as allocated, and so
-   * samples the objects that fit in one too often: by 70% when collections follow each other closely.
+   * Before JDK 25 the JVM counts the unused rest of a thread's allocation buffer as allocated, and
+   * so samples the objects that fit in one too often: by 70% when collections follow each other
+   * closely.
    */
   private static final double SMALL_OBJECT_BIAS = Runtime.version().feature() < 25 ? 0.7 : 0;
 
@@ -26,7 +28,6 @@ final class ProcessTotals {
   private long accountedCpuNanos;
   private long allocatedBytes;
   private long accountedBytes;
-
 
   ProcessTotals(ProcessCounters counters) {
     this.counters = counters;
@@ -49,8 +50,6 @@ final class ProcessTotals {
     accountedCpuNanos += nanos;
   }
 
-
-
   void reconcile(Window window, Intervals intervals) {
     // A thread's timer first fires after a whole interval, so very short threads are never sampled.
     // Samples that run ahead of the process's clock are set against the next window.
@@ -61,8 +60,12 @@ final class ProcessTotals {
       window.profile(Kind.CPU).period(intervals.cpuNanos());
       window.profile(Kind.CPU).add(UNSAMPLED, Labels.NONE, null, 0, (double) ticks);
     }
-    if (accountedBytes >= 0 && allocatedBytes - accountedBytes > MIN_INTERVALS_TO_SCALE * intervals.allocBytes()) {
-      scale(window.profile(Kind.ALLOC), (double) (allocatedBytes - accountedBytes), (double) intervals.allocBytes());
+    if (accountedBytes >= 0
+        && allocatedBytes - accountedBytes > MIN_INTERVALS_TO_SCALE * intervals.allocBytes()) {
+      scale(
+          window.profile(Kind.ALLOC),
+          (double) (allocatedBytes - accountedBytes),
+          (double) intervals.allocBytes());
     }
     accountedBytes = allocatedBytes;
   }
@@ -75,7 +78,14 @@ final class ProcessTotals {
     double smallShare = smallVariance / (smallVariance + large * intervalBytes);
     double smallFactor = 1 + smallShare * (trueBytes - small - large) / small;
     // Noise in the large objects must not wipe out the small ones.
-    double boundedFactor = large == 0 ? smallFactor : small == 0 ? 1 : Math.max(smallFactor, trueBytes / (small + large) / 3);
-    profile.scale(size -> size < LARGE_BYTES ? boundedFactor : Math.max(0, trueBytes - boundedFactor * small) / large);
+    double boundedFactor =
+        large == 0
+            ? smallFactor
+            : small == 0 ? 1 : Math.max(smallFactor, trueBytes / (small + large) / 3);
+    profile.scale(
+        size ->
+            size < LARGE_BYTES
+                ? boundedFactor
+                : Math.max(0, trueBytes - boundedFactor * small) / large);
   }
 }

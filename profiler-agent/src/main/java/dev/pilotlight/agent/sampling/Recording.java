@@ -64,17 +64,18 @@ final class Recording implements Closeable {
                 engine.execute(
                     "start,jfropts="
                         + JFR_OPTIONS
-                        + ",clock=monotonic,chunktime=0,chunksize=1m,timeout=" + ABANDONED_AFTER_SECONDS + ",memlimit="
+                        + ",clock=monotonic,chunktime=0,chunksize=1m,timeout="
+                        + ABANDONED_AFTER_SECONDS
+                        + ",memlimit="
                         + STACK_STORAGE_LIMIT_BYTES
                         + options
                         + ",file="
                         + path);
               } catch (IOException e) {
                 file.close();
-        if (engine.execute("status").contains("running")) {
-          engine.execute("stop"); // A full heap made us lose hold of the last recording.
-        }
-        throw e;
+                engine.stopIfRunning(); // A full heap may have made us lose hold of the last
+                // recording.
+                throw e;
               }
               return new Recording(engine, file);
             });
@@ -88,7 +89,7 @@ final class Recording implements Closeable {
   void stop() throws IOException {
     if (running) {
       running = false;
-      engine.execute("stop");
+      engine.stopIfRunning();
     }
   }
 
@@ -114,7 +115,9 @@ final class Recording implements Closeable {
 
   /** Only a new recording frees the engine's storage and the file, or replaces a damaged file. */
   boolean needsRestart() throws IOException {
+    // The engine's timeout runs on the wall clock, so a step of that stops it too.
     return damaged
+        || !engine.isRunning()
         || storageBytes > STACK_STORAGE_RESTART_BYTES
         || file.length() > FILE_RESTART_BYTES;
   }

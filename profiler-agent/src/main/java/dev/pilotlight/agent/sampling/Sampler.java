@@ -1,7 +1,5 @@
 package dev.pilotlight.agent.sampling;
 
-import dev.pilotlight.exporter.log.Log;
-import java.util.Optional;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.pilotlight.agent.aggregate.Source;
@@ -10,9 +8,9 @@ import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.Host;
-import dev.pilotlight.agent.jvm.ProcessCounters;
-import dev.pilotlight.agent.jvm.WorkFiles;
+import dev.pilotlight.exporter.log.Log;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +32,7 @@ public final class Sampler implements Source {
   private final Settings settings;
   private final Watchers watchers;
   private final @Nullable SurvivorWatcher watcher;
+  private final SampledThreadNames names;
   private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
@@ -44,6 +43,7 @@ public final class Sampler implements Source {
       Engine engine, Settings settings, Host host, SamplerStatus status, Watchers watchers) {
     this.engine = engine;
     this.host = host;
+    this.names = new SampledThreadNames(host.threads());
     this.clock = host.clock();
     this.status = status;
     this.settings = settings;
@@ -62,7 +62,8 @@ public final class Sampler implements Source {
     if (steppedAside) {
       return;
     }
-    if (epoch == null || budget.wantsChange()
+    if (epoch == null
+        || budget.wantsChange()
         || epoch.recording().needsRestart()
         || wantsSurvivors(epoch, false)) {
       restart(window, true);
@@ -72,7 +73,10 @@ public final class Sampler implements Source {
   @Override
   public void collect(Window window) throws IOException {
     // Another profiler may be started or attached at any time, but mostly early on.
-    Optional<String> rivalry = !steppedAside && (++windows < 4 || windows % 6 == 0) ? Engine.rivalry(host) : Optional.empty();
+    Optional<String> rivalry =
+        !steppedAside && (++windows < 4 || windows % 6 == 0)
+            ? Engine.rivalry(host)
+            : Optional.empty();
     if (rivalry.isPresent()) {
       Log.once("no stack sampling: " + rivalry.get());
       steppedAside = true;
@@ -114,7 +118,8 @@ public final class Sampler implements Source {
   /** Starts the next recording before it reads the last, to keep the gap short. */
   private void restart(Window window, boolean again) throws IOException {
     Intervals next = budget.retune();
-    long[] threadIds = host.threads().allPlatformThreads().stream().mapToLong(Thread::getId).toArray();
+    long[] threadIds =
+        host.threads().allPlatformThreads().stream().mapToLong(Thread::getId).toArray();
     Epoch ended = epoch;
     epoch = null;
     long stopNanos = clock.nanos();
@@ -142,10 +147,16 @@ public final class Sampler implements Source {
     try (Recording recording = ended.recording()) {
       read(ended, window);
     } finally {
-      window.counts().dropped.add("unreadable", Math.max(0, ended.recording().samplesKept() - ended.reader().samplesRead()));
+      window
+          .counts()
+          .dropped
+          .add(
+              "unreadable",
+              Math.max(0, ended.recording().samplesKept() - ended.reader().samplesRead()));
     }
     if (watcher != null) {
-      watcher.accept(ended.reader().survivors(), ended.startNanos(), ended.intervals().allocBytes(), window);
+      watcher.accept(
+          ended.reader().survivors(), ended.startNanos(), ended.intervals().allocBytes(), window);
     }
   }
 
@@ -159,11 +170,12 @@ public final class Sampler implements Source {
     return new Epoch(
         Recording.start(engine, host.files(), options),
         intervals,
-        new EventReader(intervals, settings, engine.draws, totals, watchers.wall()),
+        new EventReader(intervals, settings, engine.draws, totals, watchers.wall(), names),
         clock.nanos());
   }
 
-  private static void read(Epoch from, Window window) throws IOException {
+  private void read(Epoch from, Window window) throws IOException {
+    host.threads().note();
     from.recording().read(chunk -> from.reader().read(chunk, window));
   }
 }

@@ -60,8 +60,9 @@ final class ProbeRecorder implements LongConsumer {
     }
   }
 
-  boolean wasCalled() {
-    return captures.get() > 0;
+  /** An estimate, since the last retuning. */
+  double calls() {
+    return calls.sum();
   }
 
   void retune(double budgetPerSecond, double elapsedSeconds) {

@@ -1,7 +1,6 @@
 package dev.pilotlight.agent.snapshot;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.aggregate.SampleContext;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.StableNames;
@@ -16,13 +15,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +48,7 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
   private final Function<Thread, @Nullable SampleContext> contextOf;
 
   private final Map<String, ProbeRecorder> byName = new ConcurrentHashMap<>();
-  private final Queue<Capture> queue = new MpscAtomicArrayQueue<>(4096);
+  private final Handoff<Capture> queue = new Handoff<>(4096);
   private final LongAdder overflows = new LongAdder();
   private volatile int maxDepth;
   private volatile @Nullable String refusal;
@@ -116,7 +113,10 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
     double seconds = (nowNanos - retunedNanos) / 1e9;
     if (seconds > 0.1) {
       retunedNanos = nowNanos;
-      long inUse = Math.max(1, byName.values().stream().filter(ProbeRecorder::wasCalled).count());
+      boolean over =
+          byName.values().stream().mapToDouble(ProbeRecorder::calls).sum()
+              > CAPTURES_PER_SECOND * seconds;
+      long inUse = over ? byName.values().stream().filter(probe -> probe.calls() > 0).count() : 1;
       byName
           .values()
           .forEach(
@@ -148,18 +148,18 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
   }
 
   private void drain(Window window) {
-    int queued = queue.size();
-    for (int i = 0; i < queued; i++) {
-      Capture capture = requireNonNull(queue.poll());
-      SampleContext context = capture.context();
-      if (context != null
-          && context.endpoint().equals(SampleContext.UNFINISHED)
-          && inOpenSpans.size() < MAX_WAITING_FOR_SPANS) {
-        inOpenSpans.add(capture);
-      } else {
-        add(window, capture);
-      }
-    }
+    int queued =
+        queue.drain(
+            capture -> {
+              SampleContext context = capture.context();
+              if (context != null
+                  && context.endpoint().equals(SampleContext.UNFINISHED)
+                  && inOpenSpans.size() < MAX_WAITING_FOR_SPANS) {
+                inOpenSpans.add(capture);
+              } else {
+                add(window, capture);
+              }
+            });
     for (ProbeRecorder probe : byName.values()) {
       window.profile(probe.kind).add(NO_ROOM, Labels.NONE, null, 0, probe.overflow.sumThenReset());
     }

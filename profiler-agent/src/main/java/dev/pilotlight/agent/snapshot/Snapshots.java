@@ -5,8 +5,6 @@ import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.hotspot.Fingerprints;
 import dev.pilotlight.agent.hotspot.SelfCheck;
 import dev.pilotlight.agent.jvm.Host;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

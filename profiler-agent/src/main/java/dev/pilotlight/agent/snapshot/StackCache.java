@@ -2,13 +2,12 @@ package dev.pilotlight.agent.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.hotspot.Fingerprints;
 import dev.pilotlight.agent.jvm.Job;
 import java.util.Arrays;
-import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ final class StackCache implements Job {
   private static final int RESOLVED_IN_A_BURST = 20_000;
 
   private final TraceTable table = new TraceTable();
-  private final Queue<Miss> misses = new MpscAtomicArrayQueue<>(1024);
+  private final Handoff<Miss> misses = new Handoff<>(1024);
 
   /** The fingerprints in the queue. A race costs only a duplicate or a later try. */
   private final long[] queued = new long[2048];
@@ -90,17 +89,19 @@ final class StackCache implements Job {
         Math.min(
             RESOLVED_IN_A_BURST,
             allowance + Math.max(1, pauseMillis * RESOLVED_PER_SECOND / 1_000));
-    pauseMillis =
-        misses.isEmpty() || allowance < RESOLVED_PER_SECOND ? Math.min(500, 2 * pauseMillis) : 10;
     // Empty the queue even without allowance: a Throwable keeps its classes alive.
-    for (int left = misses.size(); left > 0; left--) {
-      Miss miss = requireNonNull(misses.poll());
-      if (allowance > 0 && table.get(miss.fingerprint) == null) {
-        allowance--;
-        StackTraceElement[] trace = requireNonNull(miss.trace).getStackTrace();
-        table.put(miss.fingerprint, Arrays.copyOf(trace, Math.min(trace.length, miss.frames)));
-      }
-    }
+    int drained =
+        misses.drain(
+            miss -> {
+              if (allowance > 0 && table.get(miss.fingerprint) == null) {
+                allowance--;
+                StackTraceElement[] trace = requireNonNull(miss.trace).getStackTrace();
+                table.put(
+                    miss.fingerprint, Arrays.copyOf(trace, Math.min(trace.length, miss.frames)));
+              }
+            });
+    pauseMillis =
+        drained == 0 || allowance < RESOLVED_PER_SECOND ? Math.min(500, 2 * pauseMillis) : 10;
     Arrays.fill(queued, Fingerprints.UNKNOWN);
   }
 }

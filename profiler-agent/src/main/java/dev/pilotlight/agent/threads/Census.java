@@ -8,17 +8,14 @@ import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.exporter.log.Log;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -53,10 +50,11 @@ public final class Census
       Function<Thread, @Nullable SampleContext> contextOf,
       int maxPlatform,
       int maxVirtual,
-      long timeoutNanos, boolean shareStacks) {}
+      long timeoutNanos,
+      boolean shareStacks) {}
 
   private final Host host;
-  private @Nullable Optional<VirtualThreads> virtualThreads;
+  private Optional<VirtualThreads> virtualThreads = Optional.empty();
 
   private volatile boolean fastPath;
 
@@ -77,7 +75,9 @@ public final class Census
                 thread -> "",
                 thread -> null,
                 Integer.MAX_VALUE,
-                Integer.MAX_VALUE, timeoutNanos, fastPath),
+                Integer.MAX_VALUE,
+                timeoutNanos,
+                fastPath),
             work -> host.threads().create("census", work).start());
     List<Map<String, Object>> answer =
         new ArrayList<>(List.of(Map.of("complete", result.complete())));
@@ -104,27 +104,42 @@ public final class Census
     long deadlineNanos = System.nanoTime() + request.timeoutNanos();
     // Platform threads go first, and must leave time for the virtual ones.
     Survey platform =
-        new Survey(new Observer(request, false), 64, request.maxPlatform(),
+        new Survey(
+            new Observer(request, false),
+            64,
+            request.maxPlatform(),
             deadlineNanos - (STOPS_ONE_THREAD_AT_A_TIME ? request.timeoutNanos() / 2 : 0));
-    Survey virtual = new Survey(new Observer(request, true), 4_096,request.maxVirtual(), deadlineNanos);
-    CompletableFuture<Boolean> allListed =
-        CompletableFuture.supplyAsync(() -> run(platform, virtual), worker);
-    boolean complete = false;
-    try {
-      complete = allListed.get(deadlineNanos - System.nanoTime(), NANOSECONDS);
-    } catch (TimeoutException e) {
-      // What the finished rounds saw will do.
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException fromFilter
-          ? fromFilter
-          : new CompletionException(e.getCause());
-    }
+    Survey virtual =
+        new Survey(new Observer(request, true), 4_096, request.maxVirtual(), deadlineNanos);
+    // Not a CompletableFuture, whose first use fixes the size of the application's common pool.
+    FutureTask<Boolean> allListed = new FutureTask<>(() -> run(platform, virtual));
+    worker.execute(allListed);
+    boolean complete = await(allListed, deadlineNanos);
     Map<Place, Survey.Count> groups = new HashMap<>();
     complete &= platform.addTo(groups);
     complete &= virtual.addTo(groups);
     return new Result(groups, complete, platform.hasEstimates() && virtual.hasEstimates());
+  }
+
+  /**
+   * An interrupt is kept for later: a watchdog that has been interrupted still wants its answer.
+   */
+  private static boolean await(Future<Boolean> answer, long deadlineNanos) {
+    try {
+      return answer.get(deadlineNanos - System.nanoTime(), NANOSECONDS);
+    } catch (TimeoutException finishedRoundsWillDo) {
+      return false;
+    } catch (InterruptedException e) {
+      try {
+        return await(answer, deadlineNanos);
+      } finally {
+        Thread.currentThread().interrupt();
+      }
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException fromFilter
+          ? fromFilter
+          : new IllegalStateException(e.getCause());
+    }
   }
 
   private boolean run(Survey platform, Survey virtual) {
@@ -133,26 +148,16 @@ public final class Census
 
     platform.run(List.of(platformThreads));
 
-    List<Set<Thread>> sets = new ArrayList<>();
     Optional<VirtualThreads> lists = virtualThreads();
-    lists.ifPresent(
-        found -> {
-          sets.addAll(found.unowned());
-          platformThreads.forEach(thread -> sets.addAll(found.ownedBy(thread)));
-        });
-    virtual.run(sets);
+    virtual.run(lists.map(found -> found.sets(platformThreads)).orElse(List.of()));
     return lists.map(VirtualThreads::areAllTracked).orElse(Runtime.version().feature() < 19);
   }
 
   private synchronized Optional<VirtualThreads> virtualThreads() {
-    if (virtualThreads == null) {
+    if (virtualThreads.isEmpty() && STOPS_ONE_THREAD_AT_A_TIME) {
       try {
-        virtualThreads =
-            STOPS_ONE_THREAD_AT_A_TIME
-                ? Optional.of(new VirtualThreads(host.internals()))
-                : Optional.empty();
+        virtualThreads = Optional.of(new VirtualThreads(host.internals()));
       } catch (ReflectiveOperationException e) {
-        virtualThreads = Optional.empty();
         Log.once("virtual threads cannot be listed on this JDK (" + e + "); upgrade Pilotlight");
       }
     }
@@ -185,7 +190,10 @@ public final class Census
       }
       boolean unmounted = virtual && !requireNonNull(lists).isMounted(thread);
       Thread.State state = thread.getState();
-      List<StackTraceElement> frames = unmounted && state != Thread.State.RUNNABLE && request.shareStacks() ? parked.of(thread) : Arrays.asList(thread.getStackTrace());
+      List<StackTraceElement> frames =
+          unmounted && state != Thread.State.RUNNABLE && request.shareStacks()
+              ? parked.of(thread)
+              : Arrays.asList(thread.getStackTrace());
       if (state == Thread.State.TERMINATED || (frames.isEmpty() && !thread.isAlive())) {
         return null;
       }
@@ -196,11 +204,6 @@ public final class Census
           unmounted,
           request.poolOf().apply(thread),
           unmounted ? request.contextOf().apply(thread) : null);
-    }
-
-    @Override
-    public List<Set<Thread>> ownedBy(Thread thread) {
-      return virtual && isVirtual(thread) ? requireNonNull(lists).ownedBy(thread) : List.of();
     }
   }
 }

@@ -39,6 +39,9 @@ public final class CensusProfiles implements Source {
   /** Of one core. Past it, windows are skipped. The reserve pays for warm-up. */
   private static final double CPU_SHARE = 0.005;
 
+  /** A census also stands for the skipped windows before it, up to this many. */
+  private static final int MAX_WINDOWS_PER_CENSUS = 6;
+
   private static final double CPU_RESERVE_NANOS = 4e8;
   private static final long MAX_WAIT_NANOS = MILLISECONDS.toNanos(500);
   private static final long MAX_WAIT_AT_EXIT_NANOS = MILLISECONDS.toNanos(100);
@@ -87,7 +90,7 @@ public final class CensusProfiles implements Source {
     // While the process is suspended, the engine counts no wall time either.
     long elapsedNanos = Math.min(nowNanos - collectedNanos, 2 * windowNanos);
     collectedNanos = nowNanos;
-    uncoveredNanos += elapsedNanos;
+    uncoveredNanos = Math.min(uncoveredNanos + elapsedNanos, MAX_WINDOWS_PER_CENSUS * windowNanos);
     reserveNanos =
         Math.min(CPU_RESERVE_NANOS, reserveNanos + CPU_SHARE * (double) elapsedNanos)
             - (double) spentNanos.getAndSet(0);
@@ -104,7 +107,9 @@ public final class CensusProfiles implements Source {
                     CensusProfiles::poolOf,
                     contextOf,
                     maxPlatform,
-                    (int) (share * MAX_VIRTUAL_STACKS), timeoutNanos, false),
+                    (int) (share * MAX_VIRTUAL_STACKS),
+                    timeoutNanos,
+                    false),
                 this::runTimed);
     if (result == null || !result.fair()) {
       window.counts().dropped.add("census_skipped", 1);
@@ -156,11 +161,14 @@ public final class CensusProfiles implements Source {
           .add(stack, ThreadLabels.of(pool, place.state(), place.virtual()), null, 0, threads);
     }
     if (place.unmounted() && settings.profiles("wall")) {
+      // Time in skipped windows was some other request's.
+      SampleContext context =
+          uncoveredNanos < 1.5 * settings.get(Setting.WINDOW_NANOS) ? place.context() : null;
       window.add(
           Kind.WALL,
           stack,
           pool.with("thread.kind", "virtual"),
-          place.context(),
+          context,
           0,
           threads * (double) uncoveredNanos);
     }

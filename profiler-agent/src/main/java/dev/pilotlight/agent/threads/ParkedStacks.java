@@ -1,17 +1,18 @@
 package dev.pilotlight.agent.threads;
 
-import java.util.Arrays;
 import dev.pilotlight.agent.hotspot.Fingerprints;
-import java.util.HashMap;
-import dev.pilotlight.agent.jvm.Host;
-import java.util.List;
-import java.util.Map;
 import dev.pilotlight.agent.hotspot.ParkedFingerprints;
 import dev.pilotlight.agent.hotspot.SelfCheck;
+import dev.pilotlight.agent.jvm.Host;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * The stacks of unmounted virtual threads, for one full census. The JDK takes 5 us to give one, and
- * most are alike, so threads with one fingerprint share a stack once several have confirmed it. Some
- * are still checked after that. Owned by the census's worker.
+ * most are alike, so threads with one fingerprint share a stack once several have confirmed it.
+ * Some are still checked after that. Owned by the census's worker.
  */
 final class ParkedStacks {
   private static final int CONFIRMATIONS = 3;
@@ -46,10 +47,15 @@ final class ParkedStacks {
       return known.frames;
     }
     List<StackTraceElement> frames = Arrays.asList(thread.getStackTrace());
-    if (fingerprint != Fingerprints.UNKNOWN && fingerprint == ParkedFingerprints.of(thread) && (known != null || byFingerprint.size() < MAX_FINGERPRINTS)) {
+    if (fingerprint != Fingerprints.UNKNOWN
+        && fingerprint == ParkedFingerprints.of(thread)
+        && (known != null || byFingerprint.size() < MAX_FINGERPRINTS)) {
       known = byFingerprint.computeIfAbsent(fingerprint, key -> new Known());
       // One disagreement, and the fingerprint is never trusted again.
-      known.confirmations = known.confirmations == 0 || known.frames.equals(frames) ? known.confirmations + 1 : Integer.MIN_VALUE;
+      known.confirmations =
+          known.confirmations == 0 || known.frames.equals(frames)
+              ? known.confirmations + 1
+              : Integer.MIN_VALUE;
       known.frames = frames;
     }
     return frames;

@@ -7,12 +7,18 @@ import dev.pilotlight.agent.sampling.WallWatcher;
 import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Kind;
 import dev.pilotlight.exporter.model.Labels;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The {@code threads} profile on JDK 17, where a census would stop the world for each thread: the
  * mean number of threads at each stack over the window, from the wall samples.
  */
 public final class SampledThreads implements WallWatcher, Source {
+  private static final Set<String> WAITS =
+      Set.of("java.lang.Thread.sleep", "java.lang.Object.wait", "jdk.internal.misc.Unsafe.park");
+  private static final Pattern JAVA_METHOD = Pattern.compile("[\\w$.]+\\.[A-Z][\\w$]*\\.\\w+");
+
   private final Clock clock;
   private long startNanos;
 
@@ -34,28 +40,21 @@ public final class SampledThreads implements WallWatcher, Source {
       return Thread.State.RUNNABLE;
     }
     for (int i = 0; i + 1 < stack.depth(); i++) {
+      String function = stack.frame(i).function();
       String caller = stack.frame(i + 1).function();
-      switch (stack.frame(i).function()) {
-        case "java.lang.Thread.sleep":
-          return Thread.State.TIMED_WAITING;
-        case "jdk.internal.misc.Unsafe.park":
-          return caller.endsWith(".park") ? Thread.State.WAITING : Thread.State.TIMED_WAITING;
-        case "java.lang.Object.wait":
-          return caller.equals("java.lang.Object.wait")
-              ? Thread.State.WAITING
-              : Thread.State.TIMED_WAITING;
-        default:
-          if (stack.frame(i).line() > 0) {
-            // Asleep in a native method is I/O. Asleep in bytecode is waiting for a monitor.
-            boolean inNativeMethod =
-                i > 0
-                    && stack.frame(i - 1).file().isEmpty()
-                    && stack
-                        .frame(i - 1)
-                        .function()
-                        .matches("[\\w$]+(\\.[\\w$]+)*\\.[A-Z][\\w$]*\\.\\w+");
-            return inNativeMethod ? Thread.State.RUNNABLE : Thread.State.BLOCKED;
-          }
+      if (WAITS.contains(function)) {
+        // The forms without a timeout have these callers.
+        return caller.endsWith("LockSupport.park") || caller.equals("java.lang.Object.wait")
+            ? Thread.State.WAITING
+            : Thread.State.TIMED_WAITING;
+      }
+      if (stack.frame(i).line() > 0) {
+        // Asleep in a native method is I/O. Asleep in bytecode is waiting for a monitor.
+        return i > 0
+                && JAVA_METHOD.matcher(stack.frame(i - 1).function()).matches()
+                && stack.frame(i - 1).file().isEmpty()
+            ? Thread.State.RUNNABLE
+            : Thread.State.BLOCKED;
       }
     }
     return Thread.State.RUNNABLE;

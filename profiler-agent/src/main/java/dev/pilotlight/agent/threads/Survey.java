@@ -1,22 +1,19 @@
 package dev.pilotlight.agent.threads;
 
-import java.util.SplittableRandom;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts threads by place, in rounds. Each thread draws a lot, and each round passes over all of them
- * and looks at a further range of lots, so it can stop after any round and scale up. Passing a thread
- * costs a hundredth of taking its stack. One thread runs it; any may read the result.
+ * Counts threads by place, in rounds. Each thread draws a lot, and each round passes over all of
+ * them and looks at a further range of lots, so it can stop after any round and scale up. Passing a
+ * thread costs a hundredth of taking its stack. One thread runs it; any may read the result.
  */
 final class Survey {
-
 
   /** How many threads stand at a place, and the name of one. */
   record Count(double threads, String exampleName) {
@@ -29,12 +26,7 @@ final class Survey {
   interface Observer {
     /** Null leaves the thread out. */
     @Nullable Place placeOf(Thread thread);
-
-    /** Sets that can be found only through this thread. */
-    List<Set<Thread>> ownedBy(Thread thread);
   }
-
-  
 
   private final Observer observer;
   private final int threadsInFirstRound;
@@ -42,7 +34,6 @@ final class Survey {
   private final long deadlineNanos;
   private final Map<Place, Count> round = new HashMap<>();
   private final long seed = ThreadLocalRandom.current().nextLong();
-  private boolean sampledScopes;
 
   // Guarded by this.
   private final Map<Place, Count> counted = new HashMap<>();
@@ -77,7 +68,7 @@ final class Survey {
         passed++;
         if (lot >= from && lot < to) {
           drawn++;
-          if (!visit(thread, 1)) {
+          if (!visit(thread)) {
             return false;
           }
         }
@@ -94,22 +85,13 @@ final class Survey {
   }
 
   /** Returns false when time is up. */
-  private boolean visit(Thread thread, double weight) {
+  private boolean visit(Thread thread) {
     if (System.nanoTime() - deadlineNanos > 0) {
       return false;
     }
     Place place = observer.placeOf(thread);
     if (place != null) {
-      round.merge(place, new Count(weight, thread.getName()), Count::plus);
-    }
-    for (Set<Thread> scope : observer.ownedBy(thread)) {
-      double scale = Math.max(1, (double) scope.size() / maxThreads);
-      sampledScopes |= scale > 1;
-      for (Thread member : scope) {
-        if (lotOf(member) * scale < 1 && !visit(member, weight * scale)) {
-          return false;
-        }
-      }
+      round.merge(place, new Count(1, thread.getName()), Count::plus);
     }
     return true;
   }
@@ -118,7 +100,7 @@ final class Survey {
     round.forEach((place, count) -> counted.merge(place, count, Count::plus));
     round.clear();
     fraction = last ? 1 : fraction + fractionSeen;
-    complete = last && !sampledScopes;
+    complete = last;
   }
 
   /** Adds the estimates from the finished rounds, and returns whether they are exact. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class VirtualThreads {
   private final Class<?> virtualType;
+  private final Class<?> flockType;
   private final Field carrier;
   private final Field headScope;
   private final Field previousScope;
@@ -29,6 +30,7 @@ final class VirtualThreads {
   @SuppressWarnings("unchecked")
   VirtualThreads(Internals internals) throws ReflectiveOperationException {
     virtualType = internals.open("java.lang.VirtualThread");
+    flockType = internals.open("jdk.internal.misc.ThreadFlock");
     carrier = field(virtualType, "carrierThread");
     headScope = field(Thread.class, "headStackableScopes");
     previousScope = field(internals.open("jdk.internal.vm.StackableScope"), "previous");
@@ -45,11 +47,7 @@ final class VirtualThreads {
     Class<?> scope = internals.open("jdk.internal.misc.ThreadFlock$ThreadContainerImpl");
     pathsToMembers.put(executor, List.of(field(executor, "threads")));
     pathsToMembers.put(shared, List.of(field(shared, "virtualThreads")));
-    pathsToMembers.put(
-        scope,
-        List.of(
-            field(scope, "flock"),
-            field(internals.open("jdk.internal.misc.ThreadFlock"), "threads")));
+    pathsToMembers.put(scope, List.of(field(scope, "flock"), field(flockType, "threads")));
   }
 
   private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
@@ -71,25 +69,25 @@ final class VirtualThreads {
     return read(carrier, thread) != null;
   }
 
-  /** The live sets of the containers that no thread owns. They may hold platform threads too. */
-  List<Set<Thread>> unowned() {
+  /** The live sets of all containers. They may hold platform threads too. */
+  List<Set<Thread>> sets(List<Thread> platformThreads) {
     List<Set<Thread>> sets = new ArrayList<>();
     ofRoot.ifPresent(sets::add);
     registry.forEach(container -> addMembers(container.get(), sets));
+    // Only its owner knows of a structured task scope. Most applications have never made one.
+    if (!jdk.internal.misc.Unsafe.getUnsafe().shouldBeInitialized(flockType)) {
+      platformThreads.forEach(thread -> addScopes(thread, sets));
+      for (int i = 0; i < sets.size(); i++) {
+        sets.get(i).stream().filter(this::isVirtual).forEach(thread -> addScopes(thread, sets));
+      }
+    }
     return sets;
   }
 
-  /** The live sets of the structured task scopes that a thread has open. */
-  List<Set<Thread>> ownedBy(Thread thread) {
-    Object scope = read(headScope, thread);
-    if (scope == null) {
-      return List.of();
-    }
-    List<Set<Thread>> sets = new ArrayList<>();
-    for (; scope != null; scope = read(previousScope, scope)) {
+  private void addScopes(Thread owner, List<Set<Thread>> sets) {
+    for (Object scope = read(headScope, owner); scope != null; scope = read(previousScope, scope)) {
       addMembers(scope, sets);
     }
-    return sets;
   }
 
   @SuppressWarnings("unchecked")

@@ -126,6 +126,30 @@ class SettingsTest {
     assertThat(new OtelSettings(variables()).destination(Signal.PROFILES, false)).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"http://user:secret@host", "http://host:secret/x@host:4318", "host:4318/secret"})
+  void aWrongEndpointIsNotRepeated(String endpoint) {
+    assertThat(
+            new OtelSettings(variables("OTEL_EXPORTER_OTLP_ENDPOINT", endpoint))
+                .destination(Signal.METRICS, false))
+        .isEmpty();
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .startsWith("OTEL_EXPORTER_OTLP_ENDPOINT is ignored")
+        .doesNotContain("secret");
+  }
+
+  @Test
+  void commentsAndStrayWordsAreNoPartOfAValue() {
+    Settings settings =
+        Settings.read("output.dir=out,blocking", "enabled = false  # incident", variables());
+    assertThat(settings.get(Setting.OUTPUT_DIR)).contains(Path.of("out"));
+    assertThat(settings.get(Setting.ENABLED)).isFalse();
+    assertThat(warnings).containsExactly("'blocking' is ignored: write a setting as name=value");
+  }
+
   @Test
   void aWrongHeaderIsNotRepeated() {
     new OtelSettings(variables("OTEL_EXPORTER_OTLP_HEADERS", "Authorization: secret"))

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -24,6 +25,7 @@ class ReadersTest {
         GcEvent.Type.YOUNG,
         "PS Scavenge",
         "end of minor GC",
+        "Allocation Failure",
         millis * 1_000_000,
         millis * 1_000_000,
         new GcEvent.Heap(youngBefore << 10, 0, (heapBefore - youngBefore) << 10),
@@ -70,6 +72,50 @@ class ReadersTest {
         .containsExactly(marked ? 2L << 20 : 4L << 20, marked ? "marked" : "upper_bound");
     assertThat(reader.logSelection(6 * SECOND)).endsWith("liveness=off");
     assertThat(reader.logSelection(7 * SECOND)).endsWith("liveness=trace");
+  }
+
+  @Test
+  void aRequestedFullCollectionIsNotImputed() {
+    CollectorReader reader = new StopTheWorldReader(facts, new PromotionModel(facts.promotion()));
+    reader.onEvent(young(1, 100_000, 100_000, 0, 100_000), 0);
+    reader.onEvent(
+        new GcEvent(
+            GcEvent.Type.FULL,
+            "",
+            "",
+            "System.gc()",
+            2,
+            2,
+            new GcEvent.Heap(50 << 20, 0, 100 << 20),
+            new GcEvent.Heap(0, 0, 100 << 20)),
+        0);
+    assertThat(facts.promotion().totals()).isEmpty();
+  }
+
+  @Test
+  void shenandoahsMeanCountsOnlyWhileItIsSteady() {
+    CollectorReader reader = new ShenandoahReader(facts, false);
+    int[] means = {2, 2, 2, 2, 2, 42, 82, 122, 162, 202, 202, 202, 202, 202};
+    for (int cycle = 0; cycle < means.length; cycle++) {
+      reader.onLine(
+          "GC(" + cycle + ") Pacer for Mark. Expected Live: " + 1024 * means[cycle] + "K, Free: 1M",
+          cycle);
+      facts
+          .liveSet()
+          .current()
+          .ifPresent(reading -> assertThat(reading.bytes() >> 20).isIn(2L, 202L));
+    }
+    assertThat(facts.liveSet().current().orElseThrow().bytes() >> 20).isEqualTo(202);
+  }
+
+  @Test
+  void aTrendEndsWhenYoungCollectionsShowThatGrowthHas() {
+    IntStream.range(0, 100)
+        .forEach(
+            step -> facts.liveSet().add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
+    assertThat(facts.liveSet().growth(650 * SECOND)).isPresent();
+    facts.liveSet().add(600 << 20, Quality.UNCOLLECTED, 650 * SECOND);
+    assertThat(facts.liveSet().growth(650 * SECOND)).isEmpty();
   }
 
   @Test

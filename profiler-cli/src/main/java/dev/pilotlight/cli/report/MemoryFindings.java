@@ -27,6 +27,9 @@ public final class MemoryFindings {
   public static List<String> of(
       Map<String, String> figures, Function<String, Optional<Merged>> profiles) {
     List<String> findings = new ArrayList<>();
+    if (number(figures, "pause.time").isEmpty()) {
+      return findings;
+    }
     number(figures, "live_set.growth")
         .ifPresent(
             growth ->
@@ -44,9 +47,10 @@ public final class MemoryFindings {
         .filter(promoted -> allocated > 0)
         .ifPresent(
             promoted -> {
+              double imputed = number(figures, "promoted.imputed").orElse(0.0);
               boolean premature =
                   promoted / allocated > PREMATURE_SHARE
-                      && promoted > 2 * number(figures, "live_set").orElse(promoted);
+                      && promoted - imputed > 2 * number(figures, "live_set").orElse(promoted);
               findings.add(
                   String.format(
                           Locale.ROOT,
@@ -54,19 +58,23 @@ public final class MemoryFindings {
                           bytes(allocated),
                           bytes(promoted),
                           100 * promoted / allocated)
+                      + (imputed > 0 ? " (" + bytes(imputed) + " of that imputed)" : "")
                       + (premature ? ", far more than stays alive: promotion is premature" : "")
                       + heaviest(profiles.apply("promoted_space"))
                       + ".");
             });
-    number(figures, "live_set")
-        .ifPresent(
-            live ->
-                findings.add(
+    findings.add(
+        number(figures, "live_set")
+            .map(
+                live ->
                     "The live set is "
                         + bytes(live)
                         + " ("
                         + figures.get(PREFIX + "live_set.quality")
-                        + ")."));
+                        + ", "
+                        + time(number(figures, "live_set.age").orElse(0.0))
+                        + " old).")
+            .orElse("The live set is not known until the collector has run."));
     number(figures, "pause.time")
         .ifPresent(
             seconds ->
