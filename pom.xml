@@ -55,6 +55,11 @@
         <artifactId>opentelemetry-proto</artifactId>
         <version>1.11.0-alpha</version>
       </dependency>
+<dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
+      </dependency>
       <dependency>
         <!-- Before 4.36, writing a message prints an Unsafe warning on JDK 25. -->
         <groupId>com.google.protobuf</groupId>

@@ -30,16 +30,11 @@ exporters:
       queue_size: 67108864
     retry_on_failure:
       max_elapsed_time: 30m
-  otlp_http/prometheus:
-    endpoint: ${env:PROMETHEUS_OTLP_URL:-http://localhost:9090/api/v1/otlp}
-    # One at a time, since Prometheus refuses a point that is older than the last.
-    sending_queue:
-      num_consumers: 1
-      sizer: bytes
-      queue_size: 16777216
-      batch:
-        flush_timeout: 1s
-        min_size: 1048576
+  # Prometheus needs --web.enable-remote-write-receiver.
+  prometheus_remote_write:
+    endpoint: ${env:PROMETHEUS_WRITE_URL:-http://localhost:9090/api/v1/write}
+    remote_write_queue:
+      queue_size: 20000
     retry_on_failure:
       max_elapsed_time: 30m
 
@@ -52,4 +47,4 @@ service:
     metrics:
       receivers: [otlp]
       processors: [memory_limiter]
-      exporters: [otlp_http/prometheus]
+      exporters: [prometheus_remote_write]

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The GC figures against the truth. {@code -Dgc.matrix=true} runs every collector, JDK and load.
+ * The GC figures against the truth. {@code -Dgc.matrix='.*'} runs every collector, JDK and load
+ * whose name matches.
  */
 class GcTruthTest {
   private static final String HEAP =
@@ -67,7 +68,8 @@ class GcTruthTest {
   }
 
   static Stream<Arguments> cases() {
-    if (Boolean.getBoolean("gc.matrix")) {
+    String wanted = System.getProperty("gc.matrix");
+    if (wanted != null) {
       return Stream.of(Gc.values())
           .flatMap(
               gc ->
@@ -78,6 +80,7 @@ class GcTruthTest {
                           jdk ->
                               LOADS.keySet().stream()
                                   .sorted()
+                                  .filter(load -> (gc + " " + jdk + " " + load).matches(wanted))
                                   .map(load -> Arguments.of(gc, jdk, load))));
     }
     return Stream.of(

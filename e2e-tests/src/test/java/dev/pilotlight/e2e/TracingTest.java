@@ -104,12 +104,7 @@ class TracingTest {
         List.of(Project.agentFlag("window=2s"), "-javaagent:" + Project.OTEL_AGENT);
     try (Sink pyroscope = Sink.behindCollector("grpc");
         Sink backend = Sink.behindCollector("http/protobuf");
-        Collector collector =
-            new Collector(
-                pyroscope,
-                backend.url(),
-                "service::pipelines::traces: {receivers: [otlp], exporters:"
-                    + " [otlp_http/prometheus]}");
+        Collector collector = new Collector(pyroscope, backend.url());
         Child service =
             Jvm.on(jdk)
                 .flags(agents.get(oursFirst ? 0 : 1), agents.get(oursFirst ? 1 : 0))

@@ -3,6 +3,7 @@ package dev.pilotlight.workloads;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pilotlight.crowd.Crowd;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +40,20 @@ public final class HeapChurn {
 
     Arrays.setAll(RETAINED, i -> new byte[RETAINED_BYTES - 16]);
     middleAged(RING.length);
+    if (Integer.getInteger("crowd") != null) {
+      Crowd.gather(Integer.getInteger("crowd"));
+      for (int i = 0; i < 2; i++) {
+        Work.start(
+            "contention",
+            () -> {
+              while (true) {
+                synchronized (RANDOM) {
+                  Thread.sleep(20);
+                }
+              }
+            });
+      }
+    }
     Work.truth("loaded", System.currentTimeMillis());
 
     long start = System.nanoTime();

@@ -12,10 +12,13 @@ public final class ThreeSizes {
   private static final int ROUND_BYTES = 8 << 20;
   private static final int HEADER_BYTES = 16;
 
+  private static volatile long napMillis;
+
   private ThreeSizes() {}
 
   public static void main(String[] arguments) throws Exception {
     long end = System.nanoTime() + SECONDS.toNanos(Long.parseLong(arguments[0]));
+    napMillis = SECONDS.toMillis(Long.parseLong(arguments[0]) - 1);
     // More threads later on make the wall interval adapt too.
     CompletableFuture<Long> napped = CompletableFuture.supplyAsync(ThreeSizes::crowd);
     long rounds = 0;
@@ -40,7 +43,7 @@ public final class ThreeSizes {
 
   private static long nap() throws InterruptedException {
     long start = System.nanoTime();
-    Thread.sleep(3_000);
+    Thread.sleep(napMillis);
     return System.nanoTime() - start;
   }
 

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "pilotlight",
     description = "Reads what the Pilotlight agent records.",
-    subcommands = {ReportCommand.class},
+    subcommands = {ReportCommand.class, AttachCommand.class, InstallCommand.class},
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Cli.class,

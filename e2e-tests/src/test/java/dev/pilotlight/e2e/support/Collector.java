@@ -16,8 +16,25 @@ public final class Collector implements AutoCloseable {
   private final int httpPort = Tools.freePort();
   private final Child process;
 
-  /** Profiles go to {@code pyroscope}, which speaks gRPC, and the rest to {@code otlpHttpUrl}. */
-  public Collector(Sink pyroscope, String otlpHttpUrl, String... moreConfiguration)
+  /**
+   * Profiles go to {@code pyroscope}, which speaks gRPC. Metrics and traces go on as OTLP, for a
+   * test to read.
+   */
+  public Collector(Sink pyroscope, String otlpHttpUrl) throws IOException {
+    this(
+        pyroscope,
+        otlpHttpUrl,
+        "exporters::otlp_http::endpoint: " + otlpHttpUrl,
+        "service::pipelines::metrics::exporters: [otlp_http]",
+        "service::pipelines::traces: {receivers: [otlp], exporters: [otlp_http]}");
+  }
+
+  /** With nothing changed. */
+  public static Collector forPrometheus(Sink pyroscope, String writeUrl) throws IOException {
+    return new Collector(pyroscope, writeUrl, new String[0]);
+  }
+
+  private Collector(Sink pyroscope, String writeUrl, String... moreConfiguration)
       throws IOException {
     List<String> command =
         new ArrayList<>(
@@ -34,7 +51,7 @@ public final class Collector implements AutoCloseable {
                 "OTLP_GRPC_ADDRESS", "127.0.0.1:" + grpcPort,
                 "OTLP_HTTP_ADDRESS", "127.0.0.1:" + httpPort,
                 "PYROSCOPE_ADDRESS", "127.0.0.1:" + pyroscope.port(),
-                "PROMETHEUS_OTLP_URL", otlpHttpUrl));
+                "PROMETHEUS_WRITE_URL", writeUrl));
     process.await("the Collector start", () -> process.stderr().contains("Everything is ready"));
   }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 public record Decoded(
     String type,
     String unit,
+    String periodType,
     long period,
     long timeNanos,
     long durationNanos,
@@ -66,6 +67,9 @@ public record Decoded(
                 new Decoded(
                     tables.getStringTable(profile.getSampleType().getTypeStrindex()),
                     tables.getStringTable(profile.getSampleType().getUnitStrindex()),
+                    tables.getStringTable(profile.getPeriodType().getTypeStrindex())
+                        + ":"
+                        + tables.getStringTable(profile.getPeriodType().getUnitStrindex()),
                     profile.getPeriod(),
                     profile.getTimeUnixNano(),
                     profile.getDurationNano(),

@@ -44,6 +44,7 @@ class OtlpEncoderTest {
             new Decoded(
                 valueType.type(),
                 valueType.unit(),
+                profile.kind().periodType().type() + ":" + profile.kind().periodType().unit(),
                 profile.period(),
                 profile.startEpochNanos(),
                 profile.durationNanos(),

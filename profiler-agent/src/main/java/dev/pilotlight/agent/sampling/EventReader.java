@@ -26,6 +26,7 @@ final class EventReader {
   private final Intervals intervals;
   private final StackResolver resolver;
   private final PendingDraws draws;
+  private final WallTime wallTime;
   private final ProcessTotals totals;
   private final @Nullable WallWatcher wallWatcher;
   private final SampledThreadNames names;
@@ -44,17 +45,17 @@ final class EventReader {
   EventReader(
       Intervals intervals,
       Settings settings,
-      PendingDraws draws,
       ProcessTotals totals,
       @Nullable WallWatcher wallWatcher,
-      SampledThreadNames names) {
-    this.names = names;
+      ThreadHistory threads) {
+    this.names = threads.names();
+    this.wallTime = threads.wall();
     this.wallWatcher = wallWatcher;
     this.profileWall = settings.profiles("wall");
     this.profileAllocation = settings.profiles("alloc");
     this.intervals = intervals;
     this.resolver = new StackResolver(settings.get(Setting.STACK_DEPTH));
-    this.draws = draws;
+    this.draws = threads.draws();
     this.totals = totals;
   }
 
@@ -98,7 +99,8 @@ final class EventReader {
 
   private void readWall(Window window, Origin origin, int samples, boolean sleeping) {
 
-    double nanos = (double) samples * (double) intervals.wallNanos();
+    double nanos =
+        wallTime.nanosOf(origin.threadId(), origin.nanos(), samples, intervals.wallNanos());
     if (profileWall) {
       window.add(Kind.WALL, intervals.wallNanos(), origin, 0, nanos);
     }

@@ -32,7 +32,7 @@ public final class Sampler implements Source {
   private final Settings settings;
   private final Watchers watchers;
   private final @Nullable SurvivorWatcher watcher;
-  private final SampledThreadNames names;
+  private final ThreadHistory threads;
   private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
@@ -43,7 +43,8 @@ public final class Sampler implements Source {
       Engine engine, Settings settings, Host host, SamplerStatus status, Watchers watchers) {
     this.engine = engine;
     this.host = host;
-    this.names = new SampledThreadNames(host.threads());
+    this.threads =
+        new ThreadHistory(new SampledThreadNames(host.threads()), engine.draws, new WallTime());
     this.clock = host.clock();
     this.status = status;
     this.settings = settings;
@@ -97,6 +98,7 @@ public final class Sampler implements Source {
       read(current, window);
     }
     totals.reconcile(window, current.intervals());
+    threads.wall().forgetEndedThreads(startNanos);
   }
 
   @Override
@@ -170,7 +172,7 @@ public final class Sampler implements Source {
     return new Epoch(
         Recording.start(engine, host.files(), options),
         intervals,
-        new EventReader(intervals, settings, engine.draws, totals, watchers.wall(), names),
+        new EventReader(intervals, settings, totals, watchers.wall(), threads),
         clock.nanos());
   }
 

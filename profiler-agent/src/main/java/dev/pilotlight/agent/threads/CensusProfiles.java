@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.threads;
 
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -19,7 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +71,16 @@ public final class CensusProfiles implements Source {
     this.host = host;
     this.settings = settings;
     this.counts = counts;
-    this.worker = Executors.newSingleThreadExecutor(work -> host.threads().create("census", work));
+    // With a keep-alive, since waiting without a timeout fixes the size of the application's common
+    // pool.
+    this.worker =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            HOURS,
+            new LinkedBlockingQueue<>(),
+            work -> host.threads().create("census", work));
     this.collectedNanos = host.clock().nanos();
   }
 
