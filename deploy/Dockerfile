@@ -2,7 +2,7 @@
 FROM maven:3-eclipse-temurin-17 AS build
 WORKDIR /src
 COPY . .
-RUN mvn --batch-mode --quiet -Dmaven.test.skip package --also-make --projects profiler-agent,profiler-cli,examples/demo-service \
+RUN mvn --batch-mode --quiet -DskipTests package --also-make --projects profiler-agent,profiler-cli,examples/demo-service \
  && java -jar profiler-cli/target/pilotlight-cli.jar install --agent profiler-agent/target/pilotlight-agent.jar /opt/pilotlight \
  && cp profiler-cli/target/pilotlight-cli.jar /opt/pilotlight/
 

@@ -13,9 +13,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.pilotlight</groupId>
-      <artifactId>pilotlight-exporter</artifactId>
+<artifactId>pilotlight-exporter</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.pilotlight</groupId>
@@ -53,7 +52,11 @@
 <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <scope>test</scope>
+    </dependency>
+<dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -94,6 +97,11 @@
                   <artifactId>otel</artifactId>
                   <version>1.0.2</version>
                   <destFileName>pyroscope-otel.jar</destFileName>
+                </artifactItem>
+  <artifactItem>
+                  <groupId>tools.profiler</groupId>
+                  <artifactId>jfr-converter</artifactId>
+                  <version>4.5</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -15,7 +15,8 @@ func check(path string) error {
 		return err
 	}
 	var parsed dashboard.Dashboard
-	if err := parsed.UnmarshalJSONStrict(content); err != nil {
+	// On success the SDK returns an empty list of errors, which is not nil.
+	if err := parsed.UnmarshalJSONStrict(content); err != nil && err.Error() != "" {
 		return err
 	}
 	return parsed.Validate()

@@ -24,6 +24,7 @@ public final class Benchmarks {
     BY_NAME.put("probes", ProbeBenchmark::run);
     BY_NAME.put("spans", SpanBenchmark::run);
     BY_NAME.put("census", CensusBenchmark::run);
+    BY_NAME.put("report", ReportBenchmark::run);
   }
 
   private Benchmarks() {}

@@ -46,7 +46,8 @@ class GcTruthTest {
 
   enum Gc {
     SERIAL("-XX:+UseSerialGC", "full", true, 17, 21, 25),
-    PARALLEL("-XX:+UseParallelGC", "full", true, 17, 21, 25),
+    // With its default young generation, this load makes it run nothing but full collections.
+    PARALLEL("-XX:+UseParallelGC -XX:NewRatio=5", "full", true, 17, 21, 25),
     G1("-XX:+UseG1GC", "marked", true, 17, 21, 25),
     Z("-XX:+UseZGC", "marked", false, 17, 21),
     Z_GENERATIONAL("-XX:+UseZGC -XX:+ZGenerational", "marked", true, 21, 25),

@@ -258,8 +258,7 @@ class HostileEnvironmentTest {
     }
   }
 
-  @Test
-  void besideAnotherAsyncProfilerLoadedBeforeOrAfterUs() throws IOException {
+  static Path unpackEngine(Path folder) throws IOException {
     Path library = folder.resolve("libasyncProfiler.so");
     try (FileSystem zip = FileSystems.newFileSystem(Project.AGENT)) {
       Files.copy(
@@ -269,6 +268,12 @@ class HostileEnvironmentTest {
               "libasyncProfiler.so.data"),
           library);
     }
+    return library;
+  }
+
+  @Test
+  void besideAnotherAsyncProfilerLoadedBeforeOrAfterUs() throws IOException {
+    Path library = unpackEngine(folder);
     String options = "start,event=ctimer,quiet,file=" + folder.resolve("theirs.collapsed");
     assertRuns(
         Jvm.on(17).agent("").flags("-agentpath:" + library + "=" + options),

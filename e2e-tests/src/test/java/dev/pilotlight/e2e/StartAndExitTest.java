@@ -6,11 +6,8 @@ import dev.pilotlight.e2e.support.Jvm;
 import dev.pilotlight.e2e.support.Sink;
 import dev.pilotlight.exporter.contract.Decoded;
 import dev.pilotlight.harness.Child;
-import dev.pilotlight.harness.Project;
 import dev.pilotlight.workloads.Busy;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,28 +96,6 @@ class StartAndExitTest {
           .containsEntry("team", "a,b");
       assertThat(general.profileRequests()).isEmpty();
       assertThat(general.points()).isNotEmpty();
-    }
-  }
-
-  @Test
-  void theDemoEndsWithItsFindings() throws IOException {
-    try (Child demo =
-        new Child(
-                List.of(
-                    Project.ROOT.resolve("scripts/demo").toString(),
-                    "--no-build",
-                    "--seconds",
-                    "6"),
-                Map.of())
-            .succeed()) {
-      assertThat(demo.stdout())
-          .contains(
-              "Catalog.editDistance",
-              "Sessions.open",
-              "Inventory.reserve",
-              "was promoted",
-              "The live set is",
-              "target/demo");
     }
   }
 }

@@ -9,12 +9,21 @@ import picocli.CommandLine.Command;
 @Command(
     name = "pilotlight",
     description = "Reads what the Pilotlight agent records.",
-    subcommands = {ReportCommand.class, AttachCommand.class, InstallCommand.class},
+    subcommands = {
+      ViewCommand.class,
+      ReportCommand.class,
+      AttachCommand.class,
+      InstallCommand.class
+    },
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Cli.class,
     exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {"0:Success.", "2:Wrong usage, or input that cannot be read."})
+    exitCodeList = {
+      "0:Success.",
+      "1:A method has grown past --threshold.",
+      "2:Wrong usage, or input that cannot be read."
+    })
 public final class Cli implements CommandLine.IVersionProvider {
   private static final int BAD_INPUT = 2;
 

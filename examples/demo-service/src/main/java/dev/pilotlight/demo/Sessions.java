@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** The planted premature promotion: sessions outlive the young generation, and die soon after. */
 final class Sessions {
-  private static final int KEPT = 400;
+  private static final int KEPT = 64;
   private static final int PAGES = 16;
 
   private final AtomicReferenceArray<byte[][]> recent = new AtomicReferenceArray<>(KEPT);

@@ -1,6 +1,7 @@
 package dev.pilotlight.exporter.delivery;
 
 import io.opentelemetry.exporter.internal.TlsUtil;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,8 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -54,8 +57,28 @@ final class HttpClients {
     }
     TrustManagerFactory system =
         TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    system.init((KeyStore) null);
+    system.init(jvmTrustStore());
     return (X509TrustManager) system.getTrustManagers()[0];
+  }
+
+  /**
+   * Not through the JDK's shared cache, where our load can race with the application's and hand it
+   * stale trust.
+   */
+  private static @Nullable KeyStore jvmTrustStore() throws IOException, GeneralSecurityException {
+    Path security = Path.of(System.getProperty("java.home"), "lib", "security");
+    Optional<File> file =
+        Stream.of(
+                new File(
+                    System.getProperty(
+                        "javax.net.ssl.trustStore", security.resolve("jssecacerts").toString())),
+                security.resolve("cacerts").toFile())
+            .filter(File::isFile)
+            .findFirst();
+    String password = System.getProperty("javax.net.ssl.trustStorePassword", "");
+    return file.isEmpty()
+        ? null
+        : KeyStore.getInstance(file.get(), password.isEmpty() ? null : password.toCharArray());
   }
 
   private static KeyManager[] keyManagers(Destination destination) throws IOException {

@@ -1,5 +1,6 @@
 package dev.pilotlight.cli.data;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,19 @@ public record Series(
     List<Row> rows) {
   private static final Set<String> STATES =
       Set.of("inuse_space", "inuse_objects", "threads", "goroutine");
+
+  private static final List<String> USUAL =
+      List.of("cpu", "wall", "alloc_space", "delay", "inuse_space", "promoted_space", "threads");
+
+  /** Orders the names of types. */
+  public static final Comparator<String> USUAL_FIRST =
+      Comparator.<String>comparingInt(
+              name -> USUAL.contains(name) ? USUAL.indexOf(name) : USUAL.size())
+          .thenComparing(name -> name);
+
+  public long middleMillis() {
+    return startMillis + durationMillis / 2;
+  }
 
   /** A state averages over time, where the other types sum. */
   public static boolean isState(String type) {

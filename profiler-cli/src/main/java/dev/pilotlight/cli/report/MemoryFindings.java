@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Says in plain words what the agent's GC figures show. */
 public final class MemoryFindings {
@@ -100,8 +101,13 @@ public final class MemoryFindings {
   }
 
   private static Optional<Double> number(Map<String, String> figures, String name) {
-    return Optional.ofNullable(figures.get(PREFIX + name))
-        .filter(text -> text.matches("\\d+(\\.\\d+)?(E-?\\d+)?"))
+    return numberOf(figures.get(PREFIX + name));
+  }
+
+  /** Empty for anything but a plain number that is not negative. */
+  public static Optional<Double> numberOf(@Nullable String figure) {
+    return Optional.ofNullable(figure)
+        .filter(text -> text.matches("\\d{1,19}(\\.\\d+)?(E-?\\d{1,2})?"))
         .map(Double::valueOf);
   }
 
