@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.jvm;
 
+import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ public final class Neighbours {
 
   public Neighbours(Internals internals) throws ClassNotFoundException {
     internals.open("jdk.internal.misc.VM");
-    for (String argument : jdk.internal.misc.VM.getRuntimeArguments()) {
+    for (String argument : Objects.requireNonNullElse(jdk.internal.misc.VM.getRuntimeArguments(), new String[0])) {
       if (argument.startsWith(FLAG)) {
         try (JarFile jar = new JarFile(argument.substring(FLAG.length()).split("=", 2)[0], false)) {
           premainClasses.add(
