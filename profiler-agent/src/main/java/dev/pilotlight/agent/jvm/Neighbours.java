@@ -1,12 +1,12 @@
 package dev.pilotlight.agent.jvm;
 
-import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -20,7 +20,8 @@ public final class Neighbours {
 
   public Neighbours(Internals internals) throws ClassNotFoundException {
     internals.open("jdk.internal.misc.VM");
-    for (String argument : Objects.requireNonNullElse(jdk.internal.misc.VM.getRuntimeArguments(), new String[0])) {
+    for (String argument :
+        Objects.requireNonNullElse(jdk.internal.misc.VM.getRuntimeArguments(), new String[0])) {
       if (argument.startsWith(FLAG)) {
         try (JarFile jar = new JarFile(argument.substring(FLAG.length()).split("=", 2)[0], false)) {
           premainClasses.add(
