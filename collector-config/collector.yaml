@@ -15,6 +15,11 @@ processors:
     check_interval: 1s
     limit_percentage: 80
     spike_limit_percentage: 20
+  # Remote write sends one request at a time, and one agent has about 90 points.
+  batch/metrics:
+    timeout: 5s
+    send_batch_size: 2000
+    send_batch_max_size: 2000
 
 exporters:
   # Both OTLP exporters move the resource's strings into the dictionary, where Pyroscope 2.2 does not
@@ -33,8 +38,9 @@ exporters:
   # Prometheus needs --web.enable-remote-write-receiver.
   prometheus_remote_write:
     endpoint: ${env:PROMETHEUS_WRITE_URL:-http://localhost:9090/api/v1/write}
+    # At most some 70 MiB, so that an outage of Prometheus leaves room for profiles.
     remote_write_queue:
-      queue_size: 20000
+      queue_size: 200
     retry_on_failure:
       max_elapsed_time: 30m
 
@@ -46,5 +52,5 @@ service:
       exporters: [otlp_grpc/pyroscope]
     metrics:
       receivers: [otlp]
-      processors: [memory_limiter]
+      processors: [memory_limiter, batch/metrics]
       exporters: [prometheus_remote_write]

@@ -6,7 +6,7 @@ kind: Component
 resources: [values.yaml]
 
 patches:
-  - target: {labelSelector: pilotlight/inject=true}
+  - target: {group: apps, labelSelector: pilotlight/inject=true}
     patch: |-
       apiVersion: apps/v1
       kind: Deployment
@@ -33,7 +33,7 @@ patches:
 replacements:
   - source: {kind: PilotlightValues, fieldPath: mountPath}
     targets:
-      - select: &labelled {labelSelector: pilotlight/inject=true}
+      - select: &labelled {group: apps, labelSelector: pilotlight/inject=true}
         fieldPaths: ["spec.template.spec.containers.*.volumeMounts.[name=pilotlight].mountPath"]
         options: {create: true}
   - source: {kind: PilotlightValues, fieldPath: flag}
@@ -70,4 +70,11 @@ replacements:
     targets:
       - select: *labelled
         fieldPaths: ["spec.template.spec.containers.*.env.[name=OTEL_EXPORTER_OTLP_METRICS_ENDPOINT].value"]
+        options: {create: true}
+  - source: {kind: PilotlightValues, fieldPath: protocol}
+    targets:
+      - select: *labelled
+        fieldPaths:
+          - spec.template.spec.containers.*.env.[name=OTEL_EXPORTER_OTLP_PROFILES_PROTOCOL].value
+          - spec.template.spec.containers.*.env.[name=OTEL_EXPORTER_OTLP_METRICS_PROTOCOL].value
         options: {create: true}

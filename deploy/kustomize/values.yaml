@@ -12,3 +12,4 @@ pod: metadata.name
 namespace: metadata.namespace
 node: spec.nodeName
 attributes: k8s.pod.name=$(OTEL_K8S_POD),k8s.namespace.name=$(OTEL_K8S_NAMESPACE),k8s.node.name=$(OTEL_K8S_NODE),service.instance.id=$(OTEL_K8S_NAMESPACE).$(OTEL_K8S_POD)
+protocol: http/protobuf

@@ -135,6 +135,8 @@ class KubernetesTest {
         .extracting(each -> each.get("JDK_JAVA_OPTIONS").strip())
         .containsExactly(FLAG, FLAG + " -Xss2m");
     assertThat(variables.get(0).get("OTEL_RESOURCE_ATTRIBUTES")).startsWith("k8s.pod.name=shop-1,");
+    assertThat(variables.get(0))
+        .containsEntry("OTEL_EXPORTER_OTLP_PROFILES_PROTOCOL", "http/protobuf");
   }
 
   @Test

@@ -28,6 +28,13 @@ public final class Cli implements CommandLine.IVersionProvider {
   private static final int BAD_INPUT = 2;
 
   public static void main(String[] arguments) {
+    // The JVM's own code for an uncaught Error is 1, which here means a regression.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              System.err.println("pilotlight: " + failure);
+              System.exit(BAD_INPUT);
+            });
     System.exit(
         new CommandLine(new Cli())
             .setCaseInsensitiveEnumValuesAllowed(true)

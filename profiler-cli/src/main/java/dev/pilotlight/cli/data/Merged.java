@@ -46,15 +46,19 @@ public final class Merged {
     return unit;
   }
 
-  /** How many snapshots of each instance were added, on average; 1 for a type that is no state. */
-  public double snapshots() {
+  /**
+   * How many snapshots were added; 1 for a type that is no state. Instances are not summed, since
+   * they may be one JVM's restarts.
+   */
+  public long snapshots() {
     if (!Series.isState(type)) {
       return 1;
     }
-    return timesByInstance.values().stream()
-        .mapToLong(times -> times.stream().filter(time -> !times.contains(time - 1)).count())
-        .average()
-        .orElse(1);
+    return Math.max(
+        1,
+        timesByInstance.values().stream()
+            .mapToLong(times -> times.stream().filter(time -> !times.contains(time - 1)).count())
+            .sum());
   }
 
   public long total() {

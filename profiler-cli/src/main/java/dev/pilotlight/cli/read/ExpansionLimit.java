@@ -11,10 +11,15 @@ final class ExpansionLimit {
 
   private long frames;
 
+  /** A string, function or location costs as much as a row. */
+  void addTableEntry() throws BadInput {
+    add(0, 1);
+  }
+
   void add(int stackDepth, int rows) throws BadInput {
     frames += stackDepth + (long) rows * ROW_COST;
     if (frames > MAX_FRAMES) {
-      throw new BadInput("its stacks expand to more than the limit of 50 million frames");
+      throw new BadInput("it expands to more than the limit of 50 million frames");
     }
   }
 }

@@ -53,7 +53,14 @@ public final class PprofReader {
     pass(
         (field, in) -> {
           switch (field) {
-            case 6 -> strings.add(in.readString().intern());
+            case 4, 5 -> {
+              limit.addTableEntry();
+              return false;
+            }
+            case 6 -> {
+              limit.addTableEntry();
+              strings.add(in.readString().intern());
+            }
             case 9 -> startNanos = in.readInt64();
             case 10 -> durationNanos = in.readInt64();
             default -> {

@@ -46,6 +46,8 @@ public final class ProfileFiles {
       throw new BadInput("cannot read " + file + ": permission denied");
     } catch (IOException e) {
       throw new BadInput("cannot read " + file + ": " + e.getMessage());
+    } catch (OutOfMemoryError e) {
+      throw new BadInput("cannot read " + file + ": out of memory; give java a larger -Xmx");
     }
   }
 }

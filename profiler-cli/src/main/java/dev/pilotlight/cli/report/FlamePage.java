@@ -48,7 +48,7 @@ public final class FlamePage {
           + page.substring(afterNames, end)
           + new String(glue.readAllBytes(), UTF_8)
               .replace("$UNIT", unit)
-              .replace("$SNAPSHOTS", Double.toString(profile.snapshots()))
+              .replace("$SNAPSHOTS", Long.toString(profile.snapshots()))
           + page.substring(end);
     }
   }

@@ -16,7 +16,7 @@ public record Summary(
     String type,
     String unit,
     long total,
-    double snapshots,
+    long snapshots,
     List<Merged.Method> methods,
     List<Change> changes) {
   public static Summary of(Merged profile, Optional<Merged> baseline, int top) {

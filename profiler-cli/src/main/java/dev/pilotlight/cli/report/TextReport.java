@@ -16,13 +16,13 @@ public final class TextReport {
 
   public static void print(Summary summary, PrintWriter out) {
     DoubleFunction<String> amount =
-        value -> Units.format(value / summary.snapshots(), summary.unit());
+        value -> Units.format(value / (double) summary.snapshots(), summary.unit());
     double percent = 100.0 / (double) summary.total();
     out.printf(
         "%s: %s %s%n",
         printable(summary.type()),
         amount.apply((double) summary.total()),
-        summary.snapshots() > 1 ? "on average" : "in all");
+        summary.snapshots() > 1 ? "on average for one JVM" : "in all");
     if (summary.changes().isEmpty()) {
       out.printf("%12s %7s %12s %7s  %s%n", "self", "", "total", "", "method");
       summary

@@ -21,6 +21,8 @@ final class MemoryView {
   private static final String GC = "pilotlight.gc.";
   private static final String INSTANCE = "service.instance.id";
 
+  private static final long SAME_TIME_MILLIS = 500;
+
   private MemoryView() {}
 
   static Map<String, Object> of(History history, Query query) {
@@ -39,15 +41,16 @@ final class MemoryView {
     String instance = latest.get().resource().getOrDefault(INSTANCE, "");
     Predicate<Map<String, String>> isOurs =
         resource -> resource.getOrDefault(INSTANCE, "").equals(instance);
-    // Each of a window's files has the same figures.
+    // A window's files, and its metrics, have the same figures at nearly the same time.
     NavigableMap<Long, Map<String, String>> byTime = new TreeMap<>();
-    ofService.stream()
-        .filter(figures -> isOurs.test(figures.resource()))
-        .forEach(
-            figures ->
-                byTime
-                    .computeIfAbsent(figures.timeMillis() / 500, key -> new HashMap<>())
-                    .putAll(figures.values()));
+    for (Figures figures : ofService) {
+      if (isOurs.test(figures.resource())) {
+        if (byTime.isEmpty() || figures.timeMillis() - byTime.lastKey() > SAME_TIME_MILLIS) {
+          byTime.put(figures.timeMillis(), new HashMap<>());
+        }
+        figures.values().forEach(byTime.lastEntry().getValue()::putIfAbsent);
+      }
+    }
 
     // The later half of the time, in which start-up no longer shows.
     List<Series> recent =
@@ -55,7 +58,7 @@ final class MemoryView {
             .filter(
                 series ->
                     isOurs.test(series.attributes())
-                        && series.middleMillis() >= 250 * (byTime.firstKey() + byTime.lastKey()))
+                        && series.middleMillis() >= (byTime.firstKey() + byTime.lastKey()) / 2)
             .toList();
     Function<String, Optional<Merged>> profiles =
         type ->
@@ -63,7 +66,7 @@ final class MemoryView {
     return Map.of(
         "instance", instance,
         "findings", MemoryFindings.of(latest.get().values(), profiles),
-        "times", byTime.keySet().stream().map(halves -> halves / 2.0).toList(),
+        "times", byTime.keySet().stream().map(millis -> millis / 1e3).toList(),
         "live", levels(byTime, GC + "live_set"),
         "used", levels(byTime, Figures.HEAP_USED),
         "allocated", rates(byTime, GC + "allocated"),
@@ -84,7 +87,7 @@ final class MemoryView {
   private static List<@Nullable Double> rates(
       NavigableMap<Long, Map<String, String>> byTime, String name) {
     List<@Nullable Double> totals = levels(byTime, name);
-    List<Long> halves = List.copyOf(byTime.keySet());
+    List<Long> millis = List.copyOf(byTime.keySet());
     List<@Nullable Double> rates = new ArrayList<>();
     for (int i = 0, previous = -1; i < totals.size(); i++) {
       Double now = totals.get(i);
@@ -92,7 +95,7 @@ final class MemoryView {
       rates.add(
           now == null || before == null || now < before
               ? null
-              : 2 * (now - before) / (double) (halves.get(i) - halves.get(previous)));
+              : 1e3 * (now - before) / (double) (millis.get(i) - millis.get(previous)));
       previous = now == null ? previous : i;
     }
     return rates;

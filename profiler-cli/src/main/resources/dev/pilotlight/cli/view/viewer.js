@@ -117,7 +117,7 @@ function search(text) {
 function showProfile({choices, timeline, summary}) {
   Object.entries(choices).forEach(([id, values]) => choose(id, values));
   $('trace').value = get('trace');
-  $('total').textContent = summary.total ? `${format(summary.total / summary.snapshots, summary.unit)} ${summary.snapshots > 1 ? 'on average' : 'in all'}` : 'No samples match';
+  $('total').textContent = summary.total ? `${format(summary.total / summary.snapshots, summary.unit)} ${summary.snapshots > 1 ? 'on average for one JVM' : 'in all'}` : 'No samples match';
   showTimeline(timeline, summary.unit);
   showMethods(summary);
   $('flame').hidden = !summary.total;
