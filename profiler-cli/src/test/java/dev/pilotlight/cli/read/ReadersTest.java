@@ -90,6 +90,15 @@ class ReadersTest {
         .hasMessageContaining("truncated");
   }
 
+  @Test
+  void millionsOfEmptyStringsAreRefused() {
+    byte[] strings = new byte[10_000_000];
+    for (int i = 0; i < strings.length; i += 2) {
+      strings[i] = (6 << 3) | 2;
+    }
+    assertThatThrownBy(() -> PprofReader.read(strings)).hasMessageContaining("limit");
+  }
+
   private static byte[] pprof(Profile profile) throws IOException {
     return PprofEncoder.encode(profile, RandomProfiles.RESOURCE);
   }
