@@ -155,7 +155,7 @@ Implementation-Version: ${project.version}
 </string>
                     <mergemapper to="META-INF/MANIFEST.MF"/>
                   </mappedresources>
-                  <zipfileset file="${project.basedir}/../LICENSE" prefix="META-INF"/>
+                  <zipfileset dir="${project.basedir}/.." includes="LICENSE NOTICE" prefix="META-INF"/>
                   <fileset dir="${project.build.directory}/entry-classes"/>
                   <mappedresources>
                     <zipfileset src="${project.build.directory}/shaded.jar" excludes="META-INF/**"/>

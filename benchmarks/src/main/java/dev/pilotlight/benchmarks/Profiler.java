@@ -7,13 +7,17 @@ import java.util.List;
 enum Profiler {
   NONE,
   PILOTLIGHT,
+  /** With only the kinds that Pyroscope records. */
+  PILOTLIGHT_SAME_KINDS,
   PYROSCOPE;
 
   List<String> flags(ByteSink sink) {
     return switch (this) {
       case NONE -> List.of();
-      case PILOTLIGHT ->
-          List.of(Project.agentFlag(""), "-Dotel.exporter.otlp.endpoint=" + sink.url());
+      case PILOTLIGHT, PILOTLIGHT_SAME_KINDS ->
+          List.of(
+              Project.agentFlag(this == PILOTLIGHT ? "" : "profiles=cpu,alloc,lock"),
+              "-Dotel.exporter.otlp.endpoint=" + sink.url());
       // With the intervals that Pyroscope advises.
       case PYROSCOPE ->
           List.of(

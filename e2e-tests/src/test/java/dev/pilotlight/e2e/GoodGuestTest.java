@@ -165,7 +165,8 @@ class GoodGuestTest {
                   && sink.total("alloc_space", ".afterwards") > 0
                   && sink.metric("pilotlight.gc.pause.time") > pauses);
       app.tell("end");
-      assertThat(app.succeed().stderr()).contains("OutOfMemoryError");
+      // Our own message is optional, since a full heap may have no room for it.
+      assertThat(app.succeed().stderr()).doesNotContain("Exception in thread", "\tat ");
     }
   }
 

@@ -111,7 +111,12 @@ class SnapshotTest {
                   .filter(type -> type.startsWith("extra"))
                   .distinct())
           .hasSize(31);
-      assertThat(app.stderr().lines()).singleElement().asString().contains("32 probes already");
+      // The JVM prints the other line for any class that loads with the stack nearly full.
+      assertThat(app.stderr().lines())
+          .filteredOn(line -> !line.contains("transform method call failed"))
+          .singleElement()
+          .asString()
+          .contains("32 probes already");
     }
   }
 }

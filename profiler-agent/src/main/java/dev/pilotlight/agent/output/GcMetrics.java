@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pilotlight.agent.gc.GcFacts;
 import dev.pilotlight.agent.gc.Pauses;
+import dev.pilotlight.agent.gc.Reading;
 import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Allocation, promotion, the live set and pauses. What the collector cannot give is absent. */
@@ -43,29 +45,8 @@ public final class GcMetrics implements MetricSet {
         PREFIX + "promoted.imputed",
         "By",
         out -> facts.promotion().totals().ifPresent(totals -> out.record(totals.imputedBytes())));
-    instruments.gauge(
-        PREFIX + "live_set",
-        "By",
-        out ->
-            facts
-                .liveSet()
-                .current()
-                .ifPresent(
-                    now ->
-                        out.record(
-                            (double) now.bytes(), attribute("quality", now.quality().label()))));
-    instruments.gauge(
-        PREFIX + "live_set.age",
-        "s",
-        out ->
-            facts
-                .liveSet()
-                .current()
-                .ifPresent(
-                    now ->
-                        out.record(
-                            (clock.nanos() - now.nanos()) / 1e9,
-                            attribute("quality", now.quality().label()))));
+    ofLiveSet(instruments, "live_set", "By", now -> (double) now.bytes());
+    ofLiveSet(instruments, "live_set.age", "s", now -> (clock.nanos() - now.nanos()) / 1e9);
     instruments.gauge(
         PREFIX + "live_set.growth",
         "By/s",
@@ -147,5 +128,21 @@ public final class GcMetrics implements MetricSet {
   private OptionalLong allocatedBytes() {
     long bytes = counters.allocatedBytes();
     return bytes < 0 ? OptionalLong.empty() : OptionalLong.of(bytes);
+  }
+
+  private void ofLiveSet(
+      Instruments instruments, String name, String unit, ToDoubleFunction<Reading> value) {
+    instruments.gauge(
+        PREFIX + name,
+        unit,
+        out ->
+            facts
+                .liveSet()
+                .current()
+                .ifPresent(
+                    now ->
+                        out.record(
+                            value.applyAsDouble(now),
+                            attribute("quality", now.quality().label()))));
   }
 }

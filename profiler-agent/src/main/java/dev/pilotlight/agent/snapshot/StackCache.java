@@ -57,6 +57,11 @@ final class StackCache implements Job {
     }
   }
 
+  StackCache() {
+    // Loads the classes of a miss here, and not on a thread that may be out of stack.
+    new Miss(Fingerprints.UNKNOWN, 0).accept(new Throwable());
+  }
+
   boolean isWorthTrying() {
     return patience > 0 || ThreadLocalRandom.current().nextInt(TRY_ONE_IN) == 0;
   }
