@@ -56,9 +56,7 @@ final class CensusBenchmark {
     }
   }
 
-  /**
-   * Prints the whole process's share of a core, over four windows in which only the agent works.
-   */
+  /** Prints the whole process's share of a core, early and late, while only the agent works. */
   public static final class Idle {
     private Idle() {}
 
@@ -66,17 +64,19 @@ final class CensusBenchmark {
       Crowd.gather(1_000_000);
       System.gc();
       Thread.sleep(22_000);
-      Duration before = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-      Thread.sleep(40_000);
-      System.out.println(
-          "percent="
-              + ProcessHandle.current()
-                      .info()
-                      .totalCpuDuration()
-                      .orElseThrow()
-                      .minus(before)
-                      .toMillis()
-                  / 400.0);
+      System.out.println("early=" + percentOver(Duration.ofSeconds(40)));
+      Thread.sleep(80_000);
+      System.out.println("late=" + percentOver(Duration.ofSeconds(80)));
+    }
+
+    private static double percentOver(Duration time) throws InterruptedException {
+      Duration before = cpuTime();
+      Thread.sleep(time.toMillis());
+      return 100.0 * (double) cpuTime().minus(before).toMillis() / (double) time.toMillis();
+    }
+
+    private static Duration cpuTime() {
+      return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
   }
 
@@ -102,12 +102,14 @@ final class CensusBenchmark {
           }
         }
         if (!arguments.contains("quick")) {
-          try (Child idle = Benchmarks.start(jdk, flags, Idle.class).succeed()) {
+          try (Child idle = Benchmarks.start(jdk, flags, Idle.class)) {
             System.out.printf(
                 Locale.ROOT,
-                "JDK %d, 1,000,000 parked threads: the process uses %.2f%% of a core (target 1)%n",
+                "JDK %d, 1,000,000 parked threads: the process uses %.2f%% of a core in the first"
+                    + " minute, and %.2f%% from the third (target 1)%n",
                 jdk,
-                idle.number("percent"));
+                idle.number("early"),
+                idle.number("late"));
           }
         }
       }

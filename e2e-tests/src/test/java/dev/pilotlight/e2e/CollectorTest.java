@@ -77,7 +77,11 @@ class CollectorTest {
       files.forEach(file -> command.add(file.getPath()));
       try (Child pprof = new Child(command, Map.of()).succeed()) {
         assertThat(pprof.stderr()).isEmpty();
-        assertThat(pprof.stdout()).contains("Showing nodes accounting for", "java.lang.Thread.run");
+        assertThat(pprof.stdout()).contains("Showing nodes accounting for");
+        // The heap's profiles may hold nothing but the main thread's start-up.
+        if (files.get(0).getName().matches("(cpu|wall|alloc|lock)-.*")) {
+          assertThat(pprof.stdout()).contains("java.lang.Thread.run");
+        }
       }
     }
   }

@@ -92,10 +92,15 @@ class HeapProfileTest {
       assertThat(heaviestSite(sink.samples("alloc_space"))).endsWith("HeapChurn.garbage");
       assertThat(heaviestSite(sink.samples("promoted_space"))).endsWith("HeapChurn.middleAged");
       assertClose(
-          collector + " promotion at the site",
-          sink.total("promoted_space", ".middleAged"),
+          collector + " promotion in the profile",
+          sink.total("promoted_space"),
           sink.metric("pilotlight.gc.promoted"),
           30);
+      // The counter includes the JVM's start-up, which no site here accounts for.
+      double share =
+          sink.total("promoted_space", ".middleAged") / sink.metric("pilotlight.gc.promoted");
+      System.out.println(collector + " share of the site: " + share);
+      assertThat(share).isGreaterThan(0.5);
     }
   }
 

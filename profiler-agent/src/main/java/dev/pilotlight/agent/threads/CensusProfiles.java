@@ -39,10 +39,10 @@ public final class CensusProfiles implements Source {
   private static final long FULL_BUDGET_WINDOW_NANOS = SECONDS.toNanos(10);
 
   /** Of one core. Past it, windows are skipped. The reserve pays for warm-up. */
-  private static final double CPU_SHARE = 0.005;
+  private static final double CPU_SHARE = 0.003;
 
   /** A census also stands for the skipped windows before it, up to this many. */
-  private static final int MAX_WINDOWS_PER_CENSUS = 6;
+  private static final int MAX_WINDOWS_PER_CENSUS = 10;
 
   private static final double CPU_RESERVE_NANOS = 4e8;
   private static final long MAX_WAIT_NANOS = MILLISECONDS.toNanos(500);
