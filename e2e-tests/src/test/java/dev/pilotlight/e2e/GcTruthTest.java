@@ -96,8 +96,10 @@ class GcTruthTest {
   @MethodSource("cases")
   void allocationPromotionAndLiveSet(Gc gc, int jdk, String load) throws IOException {
     String name = gc + " " + jdk + " " + load;
+    // As with Parallel, the default young generation would leave only full collections.
+    String young = gc == Gc.SERIAL && load.equals("large") ? " -XX:NewRatio=5" : "";
     try (Sink sink = Sink.http();
-        Child app = withTruth(jdk, gc, LOADS.get(load), "", sink)) {
+        Child app = withTruth(jdk, gc, LOADS.get(load) + young, "", sink)) {
       assertClose(
           name + " allocated",
           last(sink, app, "pilotlight.gc.allocated").orElseThrow(),
