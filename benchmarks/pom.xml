@@ -17,6 +17,15 @@
       <version>${project.version}</version>
     </dependency>
   <dependency>
+      <groupId>dev.pilotlight</groupId>
+      <artifactId>pilotlight-agent</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>
@@ -54,4 +63,36 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <!-- scripts/benchmark turns it on, so that other builds need not download the jar. -->
+      <id>datadog</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>datadog</id>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>com.datadoghq</groupId>
+                      <artifactId>dd-java-agent</artifactId>
+                      <version>1.68.1</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -3,6 +3,8 @@ package dev.pilotlight.benchmarks;
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.Project;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,7 @@ import java.util.stream.Stream;
 /** The entry point of scripts/benchmark. Run it from the project's root. */
 public final class Benchmarks {
   private interface Benchmark {
-    void run(List<String> arguments) throws Exception;
+    void run(Options options) throws Exception;
   }
 
   private static final Map<String, Benchmark> BY_NAME = new TreeMap<>();
@@ -34,21 +36,17 @@ public final class Benchmarks {
     Benchmark benchmark = arguments.length == 0 ? null : BY_NAME.get(arguments[0]);
     if (benchmark == null) {
       System.err.println(
-          "usage: scripts/benchmark " + String.join("|", BY_NAME.keySet()) + " [JDK version...]");
+          "usage: scripts/benchmark " + String.join("|", BY_NAME.keySet()) + " " + Options.USAGE);
       System.exit(2);
     } else {
-      benchmark.run(List.of(arguments).subList(1, arguments.length));
+      benchmark.run(new Options(List.of(arguments).subList(1, arguments.length)));
     }
   }
 
-  /** The JDK versions among the arguments, or else the defaults. */
-  static List<Integer> jdks(List<String> arguments, Integer... defaults) {
-    List<Integer> given =
-        arguments.stream()
-            .filter(argument -> argument.matches("\\d+"))
-            .map(Integer::valueOf)
-            .toList();
-    return given.isEmpty() ? List.of(defaults) : given;
+  /** Makes an empty folder among the build's files. */
+  static Path folder() throws IOException {
+    return Files.createTempDirectory(
+        Files.createDirectories(Project.ROOT.resolve("benchmarks/target/work")), "");
   }
 
   /** Starts a class of this jar in a JVM of its own. */

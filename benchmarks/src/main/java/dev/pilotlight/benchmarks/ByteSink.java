@@ -1,11 +1,15 @@
 package dev.pilotlight.benchmarks;
 
 import com.sun.net.httpserver.HttpServer;
+import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.GZIPInputStream;
 
 /** A server on loopback that accepts any upload, and counts its bytes. */
 final class ByteSink implements AutoCloseable {
@@ -13,16 +17,40 @@ final class ByteSink implements AutoCloseable {
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final AtomicLong bytes = new AtomicLong();
 
+  private final Map<String, Double> gauges = new ConcurrentHashMap<>();
+
   ByteSink() throws IOException {
     server.createContext(
         "/",
         exchange -> {
           try (exchange) {
-            bytes.addAndGet(exchange.getRequestBody().transferTo(OutputStream.nullOutputStream()));
+            byte[] body = exchange.getRequestBody().readAllBytes();
+            bytes.addAndGet(body.length);
+            if (exchange.getRequestURI().getPath().equals("/v1/metrics")) {
+              noteGauges(body);
+            }
             exchange.sendResponseHeaders(200, -1);
           }
         });
     server.start();
+  }
+
+  private void noteGauges(byte[] gzipped) throws IOException {
+    ExportMetricsServiceRequest.parseFrom(new GZIPInputStream(new ByteArrayInputStream(gzipped)))
+        .getResourceMetrics(0)
+        .getScopeMetrics(0)
+        .getMetricsList()
+        .forEach(
+            metric ->
+                metric
+                    .getGauge()
+                    .getDataPointsList()
+                    .forEach(point -> gauges.put(metric.getName(), point.getAsDouble())));
+  }
+
+  /** The latest values of Pilotlight's gauges. */
+  Map<String, Double> gauges() {
+    return Map.copyOf(gauges);
   }
 
   String url() {

@@ -80,14 +80,14 @@ final class CensusBenchmark {
     }
   }
 
-  static void run(List<String> arguments) throws IOException {
+  static void run(Options options) throws IOException {
     try (ByteSink sink = new ByteSink()) {
       List<String> flags =
           Stream.concat(Profiler.PILOTLIGHT.flags(sink).stream(), Stream.of("-Xms8g", "-Xmx8g"))
               .toList();
-      for (int jdk : Benchmarks.jdks(arguments, 21, 25)) {
+      for (int jdk : options.jdks(21, 25)) {
         for (int threads :
-            arguments.contains("quick") ? List.of(128_000) : List.of(128_000, 2_000_000)) {
+            options.isQuick() ? List.of(128_000) : List.of(128_000, 2_000_000)) {
           try (Child race = Benchmarks.start(jdk, flags, Race.class, threads).succeed()) {
             System.out.printf(
                 Locale.ROOT,
@@ -101,7 +101,7 @@ final class CensusBenchmark {
                 race.number("dumpBytes") / race.number("censusBytes"));
           }
         }
-        if (!arguments.contains("quick")) {
+        if (!options.isQuick()) {
           try (Child idle = Benchmarks.start(jdk, flags, Idle.class)) {
             System.out.printf(
                 Locale.ROOT,

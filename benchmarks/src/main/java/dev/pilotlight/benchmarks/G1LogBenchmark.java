@@ -31,9 +31,9 @@ final class G1LogBenchmark {
     }
   }
 
-  static void run(List<String> arguments) throws IOException {
+  static void run(Options options) throws IOException {
     try (ByteSink sink = new ByteSink()) {
-      for (int jdk : Benchmarks.jdks(arguments, 17, 25)) {
+      for (int jdk : options.jdks(17, 25)) {
         for (String log : List.of("light", "marking")) {
           List<String> flags = new ArrayList<>(Profiler.PILOTLIGHT.flags(sink));
           flags.addAll(

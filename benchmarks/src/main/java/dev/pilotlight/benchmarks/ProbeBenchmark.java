@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pilotlight.api.Pilotlight;
 import dev.pilotlight.api.Probe;
 import java.io.IOException;
-import java.util.List;
 import java.util.Locale;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -21,9 +20,9 @@ public class ProbeBenchmark {
     PROBE.record(100);
   }
 
-  static void run(List<String> arguments) throws IOException, RunnerException {
+  static void run(Options options) throws IOException, RunnerException {
     try (ByteSink sink = new ByteSink()) {
-      for (int jdk : Benchmarks.jdks(arguments, 17, 21, 25)) {
+      for (int jdk : options.jdks(17, 21, 25)) {
         RunResult result =
             Jmh.run(
                 Jmh.options(jdk, Profiler.PILOTLIGHT.flags(sink), ProbeBenchmark.class, "record", 3)

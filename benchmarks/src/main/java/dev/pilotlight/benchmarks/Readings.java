@@ -11,10 +11,10 @@ final class Readings {
 
   void add(double value) {
     values.add(value);
-    Collections.sort(values);
   }
 
   double quantile(double fraction) {
+    Collections.sort(values);
     double position = fraction * (values.size() - 1);
     double below = values.get((int) position);
     return below
@@ -25,13 +25,18 @@ final class Readings {
     return quantile(0.5);
   }
 
-  /** The median, and the first and third quartiles. */
+  double farthestFrom(double value) {
+    return Math.max(value - quantile(0), quantile(1) - value);
+  }
+
+  /** The median, and the range: of all readings if they are few, and else of the middle half. */
   String summary(String format) {
+    double tail = values.size() < 10 ? 0 : 0.25;
     return String.format(
         Locale.ROOT,
         format + " (" + format + " to " + format + ")",
         median(),
-        quantile(0.25),
-        quantile(0.75));
+        quantile(tail),
+        quantile(1 - tail));
   }
 }

@@ -35,10 +35,8 @@ final class ReportBenchmark {
 
   private ReportBenchmark() {}
 
-  static void run(List<String> arguments) throws IOException {
-    Path folder =
-        Files.createTempDirectory(
-            Files.createDirectories(Project.ROOT.resolve("target")), "report");
+  static void run(Options options) throws IOException {
+    Path folder = Benchmarks.folder();
     Path recorded = folder.resolve("recorded");
     try (Child service =
         new Child(

@@ -95,19 +95,19 @@ public class SnapshotBenchmark {
     };
   }
 
-  static void run(List<String> arguments) throws IOException, RunnerException {
+  static void run(Options options) throws IOException, RunnerException {
     System.out.println(
         "| JDK | Depth | Bound | Throwable | StackWalker | Snapshot, seen | Times faster than the"
             + " better | Snapshot, new | Times a Throwable |");
     try (ByteSink sink = new ByteSink()) {
-      for (int jdk : Benchmarks.jdks(arguments, 17, 21, 25)) {
+      for (int jdk : options.jdks(17, 21, 25)) {
         Cells cells = new Cells(jdk, Profiler.PILOTLIGHT.flags(sink));
         double toSeen = cells.nanos(Means.NONE, 20, 1, true);
         double toNew = cells.nanos(Means.NONE, 20, 1, false);
-        for (int depth : arguments.contains("quick") ? List.of(100) : List.of(20, 100, 500)) {
+        for (int depth : options.isQuick() ? List.of(100) : List.of(20, 100, 500)) {
           double throwable = cells.nanos(Means.THROWABLE, depth, 1, true) - toSeen;
           double newThrowable = cells.nanos(Means.THROWABLE, depth, 1, false) - toNew;
-          for (int bound : arguments.contains("quick") ? List.of(35) : List.of(1, 8, 35)) {
+          for (int bound : options.isQuick() ? List.of(35) : List.of(1, 8, 35)) {
             double walker = cells.nanos(Means.WALKER, depth, bound, true) - toSeen;
             double hit = cells.nanos(Means.SNAPSHOT, depth, bound, true) - toSeen;
             double miss = cells.nanos(Means.SNAPSHOT, depth, bound, false) - toNew;

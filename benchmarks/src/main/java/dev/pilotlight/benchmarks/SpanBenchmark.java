@@ -72,9 +72,9 @@ public class SpanBenchmark {
     span.end();
   }
 
-  static void run(List<String> arguments) throws IOException, RunnerException {
+  static void run(Options options) throws IOException, RunnerException {
     try (ByteSink sink = new ByteSink()) {
-      for (int jdk : Benchmarks.jdks(arguments, 17, 25)) {
+      for (int jdk : options.jdks(17, 25)) {
         for (String method : List.of("activate", "rootSpan")) {
           double bare = Jmh.nanos(Jmh.options(jdk, List.of(), SpanBenchmark.class, method, 2));
           double ours =

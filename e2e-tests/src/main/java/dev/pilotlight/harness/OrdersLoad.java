@@ -1,9 +1,9 @@
 package dev.pilotlight.harness;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,29 +17,13 @@ public final class OrdersLoad {
 
   /** Keeps the service busy for a while, and returns the number of requests answered. */
   public static int run(Child service, Duration duration) {
-    String base = "http://127.0.0.1:" + service.text("port");
-    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    String port = service.text("port");
     long endNanos = System.nanoTime() + duration.toNanos();
     AtomicInteger requests = new AtomicInteger();
     Runnable caller =
         () -> {
           while (System.nanoTime() - endNanos < 0) {
-            int number = requests.incrementAndGet();
-            URI url =
-                URI.create(
-                    base
-                        + (number % 2 == 0
-                            ? "/revenue/" + number
-                            : "/customers/" + number + "/orders"));
-            int status =
-                client
-                    .sendAsync(
-                        HttpRequest.newBuilder(url).build(), HttpResponse.BodyHandlers.discarding())
-                    .join()
-                    .statusCode();
-            if (status != 200) {
-              throw new AssertionError(url + " answered " + status);
-            }
+            request(port, requests.incrementAndGet());
           }
         };
     Stream.generate(() -> CompletableFuture.runAsync(caller, work -> new Thread(work).start()))
@@ -47,5 +31,15 @@ public final class OrdersLoad {
         .toList()
         .forEach(CompletableFuture::join);
     return requests.get();
+  }
+
+  /** Makes one request, and waits for the whole answer, which must be a success. */
+  public static void request(String port, int number) {
+    String path = number % 2 == 0 ? "/revenue/" + number : "/customers/" + number + "/orders";
+    try (InputStream answer = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+      answer.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,0 +1,127 @@
+package dev.pilotlight.benchmarks;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.pilotlight.benchmarks.workloads.Workload;
+import dev.pilotlight.harness.OrdersLoad;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * One JVM for each profiler, all alive at once and doing the same work. They take their steps and
+ * their requests in turn, so that whatever else slows the machine slows all of them alike.
+ */
+final class Round implements AutoCloseable {
+  private static final int REQUESTS_PER_SECOND = 100;
+  private static final long MAX_LATE_NANOS = MILLISECONDS.toNanos(300);
+
+  /** One contestant, before and after the measured seconds. */
+  record Result(
+      Contestant.Usage before,
+      Contestant.Usage after,
+      int seconds,
+      Readings latency,
+      Map<String, Double> gauges) {
+    double perSecond(ToDoubleFunction<Contestant.Usage> total) {
+      return (total.applyAsDouble(after) - total.applyAsDouble(before)) / seconds;
+    }
+  }
+
+  private final List<Contestant> contestants = new ArrayList<>();
+  private final List<String> services = new ArrayList<>();
+  private int requests;
+
+  static Map<Profiler, Result> run(
+      int jdk, Workload workload, List<Profiler> profilers, int seconds)
+      throws IOException, InterruptedException {
+    try (Round round = new Round()) {
+      List<Profiler> order = new ArrayList<>(profilers);
+      Collections.shuffle(order);
+      long dueNanos = System.nanoTime() + SECONDS.toNanos(order.size());
+      for (Profiler profiler : order) {
+        round.contestants.add(new Contestant(jdk, profiler, workload, dueNanos));
+        dueNanos += Contestant.STEP_NANOS / order.size();
+      }
+      if (workload == Workload.SERVICE) {
+        round.contestants.forEach(contestant -> round.services.add(contestant.child.text("port")));
+      }
+      return round.measure(seconds);
+    }
+  }
+
+  private Map<Profiler, Result> measure(int seconds) throws IOException, InterruptedException {
+    work(seconds, false);
+    List<Contestant.Usage> before = usages();
+    for (int waits = 0; isAnyLate(before) && waits < 30; waits++) {
+      work(10, false);
+      before = usages();
+    }
+    work(seconds, true);
+    List<Contestant.Usage> after = usages();
+    if (isAnyLate(before) || isAnyLate(after)) {
+      throw new IllegalStateException("this machine cannot keep up: name fewer profilers");
+    }
+    Map<Profiler, Result> results = new EnumMap<>(Profiler.class);
+    for (int i = 0; i < contestants.size(); i++) {
+      Contestant contestant = contestants.get(i);
+      results.put(
+          contestant.profiler,
+          new Result(
+              before.get(i), after.get(i), seconds, contestant.latency, contestant.sink.gauges()));
+    }
+    return results;
+  }
+
+  private static boolean isAnyLate(List<Contestant.Usage> usages) {
+    return usages.stream().anyMatch(usage -> usage.lateNanos() > MAX_LATE_NANOS);
+  }
+
+  private List<Contestant.Usage> usages() throws IOException {
+    List<Contestant.Usage> usages = new ArrayList<>();
+    for (Contestant contestant : contestants) {
+      usages.add(contestant.usage());
+    }
+    return usages;
+  }
+
+  private void work(int seconds, boolean measured) throws IOException {
+    long startNanos = System.nanoTime();
+    long turnNanos = SECONDS.toNanos(1) / REQUESTS_PER_SECOND / contestants.size();
+    for (int turn = 0; turn < seconds * REQUESTS_PER_SECOND * contestants.size(); turn++) {
+      Contestant contestant = contestants.get(turn % contestants.size());
+      boolean looks = measured && turn % (REQUESTS_PER_SECOND * contestants.size() + 1) == 0;
+      if (looks || !services.isEmpty()) {
+        LockSupport.parkNanos(startNanos + turn * turnNanos - System.nanoTime());
+      }
+      if (looks) {
+        contestants.forEach(each -> each.threads.noteAgentThreads());
+      }
+      if (!services.isEmpty()) {
+        long sentNanos = System.nanoTime();
+        OrdersLoad.request(
+            services.get(turn % contestants.size()), requests++ / contestants.size());
+        if (measured) {
+          contestant.latency.add((System.nanoTime() - sentNanos) / 1e3);
+        } else if (sentNanos - startNanos > SECONDS.toNanos(seconds)) {
+          return; // Cold services are slower than the rate.
+        }
+      }
+    }
+    LockSupport.parkNanos(startNanos + SECONDS.toNanos(seconds) - System.nanoTime());
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Contestant contestant : contestants) {
+      contestant.close();
+    }
+  }
+}
