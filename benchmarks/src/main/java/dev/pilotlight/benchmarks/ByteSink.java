@@ -2,6 +2,8 @@ package dev.pilotlight.benchmarks;
 
 import com.sun.net.httpserver.HttpServer;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,6 +20,8 @@ final class ByteSink implements AutoCloseable {
   private final AtomicLong bytes = new AtomicLong();
 
   private final Map<String, Double> gauges = new ConcurrentHashMap<>();
+
+  private NumberDataPoint taken = NumberDataPoint.getDefaultInstance();
 
   ByteSink() throws IOException {
     server.createContext(
@@ -36,19 +40,27 @@ final class ByteSink implements AutoCloseable {
   }
 
   private void noteGauges(byte[] gzipped) throws IOException {
-    ExportMetricsServiceRequest.parseFrom(new GZIPInputStream(new ByteArrayInputStream(gzipped)))
-        .getResourceMetrics(0)
-        .getScopeMetrics(0)
-        .getMetricsList()
-        .forEach(
-            metric ->
-                metric
-                    .getGauge()
-                    .getDataPointsList()
-                    .forEach(point -> gauges.put(metric.getName(), point.getAsDouble())));
+    for (Metric metric :
+        ExportMetricsServiceRequest.parseFrom(
+                new GZIPInputStream(new ByteArrayInputStream(gzipped)))
+            .getResourceMetrics(0)
+            .getScopeMetrics(0)
+            .getMetricsList()) {
+      String name = metric.getName().replace("pilotlight.agent.", "");
+      metric.getGauge().getDataPointsList().forEach(point -> gauges.put(name, point.getAsDouble()));
+      if (name.equals("samples.taken")) {
+        NumberDataPoint now = metric.getSum().getDataPoints(0);
+        gauges.put(
+            name,
+            1e9
+                * (double) (now.getAsInt() - taken.getAsInt())
+                / (double) (now.getTimeUnixNano() - taken.getTimeUnixNano()));
+        taken = now;
+      }
+    }
   }
 
-  /** The latest values of Pilotlight's gauges. */
+  /** The latest values of Pilotlight's own gauges, and its samples a second. */
   Map<String, Double> gauges() {
     return Map.copyOf(gauges);
   }

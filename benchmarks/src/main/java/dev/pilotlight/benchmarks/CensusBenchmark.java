@@ -86,8 +86,7 @@ final class CensusBenchmark {
           Stream.concat(Profiler.PILOTLIGHT.flags(sink).stream(), Stream.of("-Xms8g", "-Xmx8g"))
               .toList();
       for (int jdk : options.jdks(21, 25)) {
-        for (int threads :
-            options.isQuick() ? List.of(128_000) : List.of(128_000, 2_000_000)) {
+        for (int threads : options.isQuick() ? List.of(128_000) : List.of(128_000, 2_000_000)) {
           try (Child race = Benchmarks.start(jdk, flags, Race.class, threads).succeed()) {
             System.out.printf(
                 Locale.ROOT,

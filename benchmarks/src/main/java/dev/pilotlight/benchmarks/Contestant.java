@@ -44,21 +44,16 @@ final class Contestant implements AutoCloseable {
 
   private int questions;
 
-  Contestant(int jdk, Profiler profiler, Workload workload, long firstStepNanos)
+  Contestant(int jdk, Profiler profiler, Workload workload, long firstStepNanos, long periodNanos)
       throws IOException {
     this.profiler = profiler;
-    child = start(jdk, profiler.flags(sink), workload, Benchmarks.folder(), firstStepNanos, STEP_NANOS);
+    child = start(jdk, profiler.flags(sink), workload, firstStepNanos, periodNanos);
     threads = new ThreadTimes(child.process());
   }
 
   /** With a period of 0 it works without rest. */
   static Child start(
-      int jdk,
-      List<String> flags,
-      Workload workload,
-      Path folder,
-      long firstStepNanos,
-      long periodNanos)
+      int jdk, List<String> flags, Workload workload, long firstStepNanos, long periodNanos)
       throws IOException {
     List<String> command = new ArrayList<>(List.of(Benchmarks.java(jdk)));
     command.addAll(flags);
@@ -66,7 +61,7 @@ final class Contestant implements AutoCloseable {
     command.add(
         Project.ROOT.resolve("benchmarks/target/classes")
             + (workload == Workload.SERVICE ? File.pathSeparator + Project.SPRING_SERVICE : ""));
-    Stream.of(Subject.class.getName(), workload, folder, firstStepNanos, periodNanos)
+    Stream.of(Subject.class.getName(), workload, Benchmarks.folder(), firstStepNanos, periodNanos)
         .map(String::valueOf)
         .forEach(command::add);
     return new Child(command, Map.of());

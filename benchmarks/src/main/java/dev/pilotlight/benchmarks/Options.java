@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /** The words after a benchmark's name: JDK versions, workloads, profilers and numbers. */
 record Options(List<String> words) {
-  static final String USAGE = "[JDK version...] [workload...] [profiler...] [rounds=N] [seconds=N] [quick]";
+  static final String USAGE =
+      "[JDK version...] [workload...] [profiler...] [rounds=N] [seconds=N] [load=N] [quick]";
 
   Options {
     words = words.stream().map(word -> word.strip().toLowerCase(Locale.ROOT)).toList();
@@ -17,7 +18,7 @@ record Options(List<String> words) {
             .map(Options::nameOf)
             .toList();
     for (String word : words) {
-      if (!names.contains(word) && !word.matches("quick|(rounds=|seconds=)?[1-9]\\d{0,5}")) {
+      if (!names.contains(word) && !word.matches("quick|(rounds=|seconds=|load=)?[1-9]\\d{0,5}")) {
         throw new IllegalArgumentException(
             "'" + word + "' is unknown; the workloads and profilers are " + names);
       }

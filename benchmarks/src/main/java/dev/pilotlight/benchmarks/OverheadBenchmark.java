@@ -2,7 +2,9 @@ package dev.pilotlight.benchmarks;
 
 import dev.pilotlight.benchmarks.workloads.Workload;
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** What each profiler adds to a JVM that works at a fixed rate. Linux only. */
@@ -14,16 +16,28 @@ final class OverheadBenchmark {
     // A whole number of every agent's windows.
     int seconds = options.number("seconds", 60) / 10 * 10;
     for (int jdk : options.jdks(17, 25)) {
+      Map<Workload, SampleCost> costs = new EnumMap<>(Workload.class);
       for (Workload workload : options.workloads()) {
         if (workload.runsOn(jdk)) {
           Comparison comparison = new Comparison();
+          // The others' work is not on one thread, and their stacks are no deeper than javac's.
+          SampleCost cost =
+              costs.computeIfAbsent(
+                  workload == Workload.ALLOCATION ? workload : Workload.JAVAC,
+                  like -> SampleCost.of(jdk, like));
           for (int round = 0; round < options.number("rounds", 3); round++) {
-            compare(
-                Round.run(jdk, workload, profilers, seconds),
-                workload,
-                comparison);
+            Map<Profiler, Round.Result> results =
+                Round.run(jdk, workload, profilers, seconds, options.number("load", 1));
+            compare(results, workload, comparison);
+            compareParts(results, cost, comparison);
           }
-          System.out.printf("JDK %d, %s%n", jdk, Options.nameOf(workload));
+          System.out.printf(
+              Locale.ROOT,
+              "JDK %d, %s; an allocation sample costs %.1f us, and a signal %.1f us%n",
+              jdk,
+              Options.nameOf(workload),
+              cost.allocationMicros(),
+              cost.signalMicros());
           comparison.print();
         }
       }
@@ -60,9 +74,51 @@ final class OverheadBenchmark {
       comparison.absolute("p99, us", round, result -> result.latency().quantile(0.99));
       comparison.absolute("p99.9, us", round, result -> result.latency().quantile(0.999));
     }
+  }
+
+  /** For the profilers that share the engine, and whose number of samples is known. */
+  private static void compareParts(
+      Map<Profiler, Round.Result> round, SampleCost cost, Comparison comparison) {
+    Map<Profiler, Double> parts = new EnumMap<>(Profiler.class);
+    Map<Profiler, Double> estimates = new EnumMap<>(Profiler.class);
     round.forEach(
-        (p, r) -> {
-          if (!r.gauges().isEmpty()) System.out.println(p + " " + r.gauges());
+        (profiler, result) -> {
+          Map<String, Double> gauges = result.gauges();
+          double allocations =
+              result.perSecond(Contestant.Usage::allocatedBytes)
+                  / gauges.getOrDefault("alloc.interval", 524_288.0);
+          double signals =
+              Math.max(
+                  result.perSecond(Contestant.Usage::processMillis)
+                      / 1e3
+                      / gauges.getOrDefault("cpu.interval", 0.01),
+                  gauges.getOrDefault("samples.taken", 0.0) - allocations);
+          double threadMillis =
+              result.perSecond(
+                  usage -> usage.threadMillis().getOrDefault(ThreadTimes.Role.AGENT, 0.0));
+          if (profiler == Profiler.NONE) {
+            parts.put(profiler, threadMillis);
+          } else if (!gauges.isEmpty()
+              || profiler == Profiler.PYROSCOPE
+              || profiler == Profiler.ASYNC_PROFILER) {
+            parts.put(
+                profiler,
+                threadMillis
+                    + (allocations * cost.allocationMicros() + signals * cost.signalMicros())
+                        / 1e3);
+          }
+          if (!gauges.isEmpty()) {
+            estimates.put(profiler, 1e3 * gauges.getOrDefault("cpu.cost", Double.NaN));
+          }
         });
+    comparison.added(
+        "by parts: samples times their cost, plus the agent's threads, ms/s",
+        parts,
+        value -> value);
+    Map<Profiler, Double> estimated = new EnumMap<>(parts);
+    estimated.putAll(estimates);
+    estimated.remove(Profiler.ASYNC_PROFILER);
+    comparison.added(
+        "the same, with Pilotlight's own estimate of its last window", estimated, value -> value);
   }
 }

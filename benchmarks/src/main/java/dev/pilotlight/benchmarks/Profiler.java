@@ -20,7 +20,9 @@ enum Profiler {
   PILOTLIGHT,
   /** With only the kinds that Pyroscope records. */
   SAME_KINDS,
-  /** With Pyroscope's intervals too, and no governor to widen them. */
+  /** With those kinds, and like Pyroscope without metrics, so that the GC is not measured. */
+  PROFILES_ONLY,
+  /** With Pyroscope's kinds and its intervals too, and no governor to widen them. */
   SAME_INTERVALS,
   /** With the intervals that it advises. */
   PYROSCOPE,
@@ -44,6 +46,9 @@ enum Profiler {
       case NONE, NOISE -> List.of();
       case PILOTLIGHT -> pilotlight("", sink);
       case SAME_KINDS -> pilotlight("profiles=cpu,alloc,lock", sink);
+      case PROFILES_ONLY ->
+          Stream.concat(SAME_KINDS.flags(sink).stream(), Stream.of("-Dotel.metrics.exporter=none"))
+              .toList();
       case SAME_INTERVALS ->
           pilotlight("profiles=cpu,alloc,lock,alloc.interval=512k,budget.cpu=off", sink);
       case PYROSCOPE ->

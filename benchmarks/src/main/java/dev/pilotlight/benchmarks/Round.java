@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.pilotlight.benchmarks.workloads.Workload;
 import dev.pilotlight.harness.OrdersLoad;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -40,15 +39,16 @@ final class Round implements AutoCloseable {
   private int requests;
 
   static Map<Profiler, Result> run(
-      int jdk, Workload workload, List<Profiler> profilers, int seconds)
+      int jdk, Workload workload, List<Profiler> profilers, int seconds, int load)
       throws IOException, InterruptedException {
     try (Round round = new Round()) {
       List<Profiler> order = new ArrayList<>(profilers);
       Collections.shuffle(order);
       long dueNanos = System.nanoTime() + SECONDS.toNanos(order.size());
       for (Profiler profiler : order) {
-        round.contestants.add(new Contestant(jdk, profiler, workload, dueNanos));
-        dueNanos += Contestant.STEP_NANOS / order.size();
+        round.contestants.add(
+            new Contestant(jdk, profiler, workload, dueNanos, Contestant.STEP_NANOS / load));
+        dueNanos += Contestant.STEP_NANOS / load / order.size();
       }
       if (workload == Workload.SERVICE) {
         round.contestants.forEach(contestant -> round.services.add(contestant.child.text("port")));

@@ -64,9 +64,7 @@ final class StartupBenchmark {
     try {
       for (int second = 0; second < SETTLED_SECONDS + profilers.size(); second++) {
         if (second < profilers.size()) {
-          children.add(
-              Benchmarks.start(
-                  jdk, profilers.get(second).flags(sink), Hello.class));
+          children.add(Benchmarks.start(jdk, profilers.get(second).flags(sink), Hello.class));
         }
         int settled = second - SETTLED_SECONDS;
         if (settled >= 0) {

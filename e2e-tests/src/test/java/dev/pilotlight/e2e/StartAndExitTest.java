@@ -45,8 +45,8 @@ class StartAndExitTest {
               line ->
                   assertThat(line)
                       .isEqualTo(
-                          "[pilotlight] cpu.interval=fast is ignored: it accepts a time from 1ms to"
-                              + " 1s; using 10ms"));
+                          "[pilotlight] cpu.interval=fast is ignored: it accepts auto or a time"
+                              + " from 1ms to 1s; using auto"));
       assertThat(sink.samples("samples")).extracting(Decoded::period).containsOnly(10_000_000L);
     }
   }

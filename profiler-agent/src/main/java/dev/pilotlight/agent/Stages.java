@@ -130,16 +130,18 @@ final class Stages {
     output.configure(settings);
     metrics.includeStandardOnes(
         settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
-    List<Source> sources = sampling ? openSampling(settings) : new ArrayList<>();
+    List<Source> sources = new ArrayList<>();
+    if (ProcessCounters.HAS_MANAGEMENT && (output.takesGcFigures() || settings.profiles("heap"))) {
+      // Without the engine, the user has been told already of a folder that cannot be written.
+      sources.add(
+          new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {}));
+    }
+    if (sampling) {
+      sources.addAll(openSampling(settings));
+    }
     sources.add(contexts);
     if (settings.get(Setting.SPAN_LINKS)) {
       contexts.followSpans();
-    }
-    if (ProcessCounters.HAS_MANAGEMENT) {
-      // Without the engine, the user has been told already of a folder that cannot be written.
-      GcMonitor monitor =
-          new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {});
-      sources.add(Source.stopping(host.threads().repeat("gc", monitor)));
     }
     return sources;
   }

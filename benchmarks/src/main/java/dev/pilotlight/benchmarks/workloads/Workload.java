@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -25,7 +26,8 @@ public enum Workload {
   /** Starts 500 virtual threads that live for two seconds. */
   VIRTUAL_THREADS;
 
-  private static final Object[] RECENT = new Object[1024];
+  /** Keeps the work from being optimised away. Each array is young, which spares G1's barriers. */
+  static Object[] recent = {};
 
   private static final String SOURCE =
       """
@@ -43,7 +45,7 @@ public enum Workload {
   }
 
   /** Starts what the workload needs, and returns its step. */
-  Runnable prepare(Path folder) throws IOException, ReflectiveOperationException {
+  public Runnable prepare(Path folder) throws IOException, ReflectiveOperationException {
     return switch (this) {
       case SERVICE -> {
         Class.forName("org.springframework.boot.loader.launch.JarLauncher")
@@ -85,9 +87,9 @@ public enum Workload {
   }
 
   private static void formatNumbers() {
-    for (int i = 0; i < 200; i++) {
-      RECENT[i] = List.of(i, RECENT.length).toString();
-    }
+    Object[] texts = new Object[200];
+    Arrays.setAll(texts, i -> List.of(i, texts.length).toString());
+    recent = texts;
   }
 
   private static void compile(Path source) {
@@ -100,9 +102,11 @@ public enum Workload {
 
   private static void allocate(int depth, int paths) {
     if (depth == 0) {
+      Object[] arrays = new Object[256];
       for (int i = 0; i < 100_000_000 / 128 / paths; i++) {
-        RECENT[i % RECENT.length] = new byte[112];
+        arrays[i & 255] = new byte[112];
       }
+      recent = arrays;
     } else if (depth % 11 == 0) {
       allocate(depth - 1, 2 * paths);
       allocate(depth - 1, 2 * paths);

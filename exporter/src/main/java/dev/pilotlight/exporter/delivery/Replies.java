@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,6 +25,7 @@ final class Replies {
   private static final Set<Integer> RETRIED_HTTP = Set.of(429, 502, 503, 504);
   private static final Set<Integer> RETRIED_GRPC = Set.of(1, 4, 10, 11, 14, 15);
   private static final int GRPC_RESOURCE_EXHAUSTED = 8;
+  private static final byte[] EMPTY_PARTIAL_SUCCESS = {0x0a, 0};
 
   private static final String NO_PIPELINE =
       "the Collector has no pipeline for this signal; a profiles pipeline needs"
@@ -74,6 +76,10 @@ final class Replies {
   }
 
   private static Outcome ofSuccess(byte[] response) {
+    // The usual answers, which spare the host the parser's classes.
+    if (response.length == 0 || Arrays.equals(response, EMPTY_PARTIAL_SUCCESS)) {
+      return Outcome.accepted("");
+    }
     UnknownFieldSet partialSuccess = child(parse(ByteString.copyFrom(response)), 1);
     if (number(partialSuccess, 1) > 0) {
       return new Outcome(

@@ -4,7 +4,6 @@ import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Frame;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.SpanLink;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -61,7 +60,7 @@ final class OtlpDictionary {
         });
   }
 
-  Message toMessage() throws IOException {
+  Message toMessage() {
     Message out = new Message();
     Message entry = new Message();
     Message inner = new Message();
@@ -92,7 +91,7 @@ final class OtlpDictionary {
               .message(2, inner.string(1, attribute.getValue())));
     }
     for (int[] locations : stackLocations) {
-      out.message(7, entry.packed(1, locations));
+      out.message(7, entry.message(1, inner.elements(locations)));
     }
     symbols.writeStrings(out, 5);
     return out;

@@ -2,11 +2,9 @@ package dev.pilotlight.exporter.encoding;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.pilotlight.exporter.model.Frame;
 import dev.pilotlight.exporter.model.Labels;
 import dev.pilotlight.exporter.model.Profile;
 import dev.pilotlight.exporter.model.Sample;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -31,6 +29,7 @@ final class OtlpPart {
   private final OtlpDictionary dictionary;
   private final Message[] byType;
   private final Message entry = new Message();
+  private final Message list = new Message();
   private final BitSet countedLocations = new BitSet();
   private final BitSet countedAttributes = new BitSet();
   private int samples;
@@ -43,17 +42,25 @@ final class OtlpPart {
     Arrays.setAll(byType, type -> new Message());
   }
 
-  void add(Sample sample) throws IOException {
+  void add(Sample sample) {
+    int stack = 0;
+    int[] attributes = {};
     for (int type = 0; type < byType.length; type++) {
       if (sample.value(type) > 0) {
-        int stack = dictionary.stack(sample.stack());
-        int[] attributes = dictionary.attributes(sample.labels());
-        entry.number(1, stack).packed(2, attributes).number(3, dictionary.link(sample.link()));
-        byType[type].message(2, entry.packed(4, new long[] {sample.value(type)}));
-        if (type == 0 || sample.value(0) <= 0) {
+        if (stack == 0) {
+          stack = dictionary.stack(sample.stack());
+          attributes = dictionary.attributes(sample.labels());
           samples++;
           boundBytes += sizeBound(sample, dictionary.locationsOfStack(stack), attributes);
         }
+        entry.number(1, stack);
+        if (attributes.length > 0) {
+          entry.message(2, list.elements(attributes));
+        }
+        entry
+            .number(3, dictionary.link(sample.link()))
+            .message(4, list.element(sample.value(type)));
+        byType[type].message(2, entry);
       }
     }
   }
@@ -63,8 +70,7 @@ final class OtlpPart {
     for (int i = 0; i < locations.length; i++) {
       if (!countedLocations.get(locations[i])) {
         countedLocations.set(locations[i]);
-        Frame frame = sample.stack().frame(i);
-        bytes += BYTES_PER_TABLE_ENTRY + utf8Length(frame.function()) + utf8Length(frame.file());
+        bytes += BYTES_PER_TABLE_ENTRY + sample.stack().frame(i).textBytes();
       }
     }
     for (int attribute : attributes) {
@@ -74,10 +80,6 @@ final class OtlpPart {
       }
     }
     return sample.link() == null ? bytes : bytes + BYTES_PER_LINK;
-  }
-
-  private static int utf8Length(String text) {
-    return com.google.protobuf.CodedOutputStream.computeStringSizeNoTag(text);
   }
 
   boolean isFull() {
@@ -93,7 +95,7 @@ final class OtlpPart {
   }
 
   /** Adds the finished Profile messages to a ScopeProfiles message. */
-  void finish(Message scope, int partNumber) throws IOException {
+  void finish(Message scope, int partNumber) {
     Symbols symbols = dictionary.symbols;
     for (int type = 0; type < byType.length; type++) {
       if (byType[type].size() > 0) {

@@ -6,7 +6,6 @@ import dev.pilotlight.exporter.model.Profile;
 import dev.pilotlight.exporter.model.Sample;
 import dev.pilotlight.exporter.model.SpanLink;
 import dev.pilotlight.exporter.model.ValueType;
-import java.io.IOException;
 import java.util.Map;
 
 /** Writes classic pprof. The numbers are the fields of pprof's {@code profile.proto}. */
@@ -19,11 +18,11 @@ public final class PprofEncoder {
   private PprofEncoder() {}
 
   /** Returns the profile uncompressed, with the resource's attributes as comments. */
-  public static byte[] encode(Profile profile, Map<String, String> resource) throws IOException {
+  public static byte[] encode(Profile profile, Map<String, String> resource) {
     return new PprofEncoder().write(profile, resource);
   }
 
-  private byte[] write(Profile profile, Map<String, String> resource) throws IOException {
+  private byte[] write(Profile profile, Map<String, String> resource) {
     Kind kind = profile.kind();
     for (ValueType type : kind.valueTypes()) {
       out.message(1, symbols.valueType(type));
@@ -50,8 +49,12 @@ public final class PprofEncoder {
     return out.toByteArray();
   }
 
-  private void writeSample(Sample sample, long[] values) throws IOException {
-    entry.packed(1, symbols.locationsOf(sample.stack())).packed(2, values);
+  private void writeSample(Sample sample, long[] values) {
+    entry.message(1, inner.elements(symbols.locationsOf(sample.stack())));
+    for (long value : values) {
+      inner.element(value);
+    }
+    entry.message(2, inner);
     for (Map.Entry<String, String> label : sample.labels().asMap().entrySet()) {
       writeLabel(label.getKey(), label.getValue());
     }
@@ -63,11 +66,11 @@ public final class PprofEncoder {
     out.message(2, entry);
   }
 
-  private void writeLabel(String key, String value) throws IOException {
+  private void writeLabel(String key, String value) {
     entry.message(3, inner.number(1, symbols.string(key)).number(2, symbols.string(value)));
   }
 
-  private void writeCode() throws IOException {
+  private void writeCode() {
     // Without a mapping that says it has symbols, pprof warns of a missing binary.
     out.message(
         3,

@@ -3,7 +3,6 @@ package dev.pilotlight.exporter.encoding;
 import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Frame;
 import dev.pilotlight.exporter.model.ValueType;
-import java.io.IOException;
 
 /** The strings, functions and locations that OTLP and pprof both keep in tables. */
 final class Symbols {
@@ -24,17 +23,17 @@ final class Symbols {
   }
 
   /** Fills a Line message, which is the same in both formats. */
-  Message line(Message message, Frame frame) throws IOException {
-    return message.number(1, functions.indexOf(frame.atLine(0))).number(2, frame.line());
+  Message line(Message message, Frame frame) {
+    return message.number(1, functions.indexOf(frame.withoutLine())).number(2, frame.line());
   }
 
   /** Makes a ValueType message, which is the same in both formats. */
-  Message valueType(ValueType type) throws IOException {
+  Message valueType(ValueType type) {
     return new Message().number(1, string(type.type())).number(2, string(type.unit()));
   }
 
   /** Call it last: writing the other tables adds strings. */
-  void writeStrings(Message message, int field) throws IOException {
+  void writeStrings(Message message, int field) {
     message.string(field, "");
     for (String value : strings.values()) {
       message.string(field, value);

@@ -12,8 +12,21 @@ public final class CallStack {
   private final int hash;
 
   private CallStack(Frame[] frames) {
+    this(frames, hashOf(frames));
+  }
+
+  private CallStack(Frame[] frames, int hash) {
     this.frames = frames;
-    this.hash = Arrays.hashCode(frames);
+    this.hash = hash;
+  }
+
+  /** From the root, so that adding a leaf takes one step. */
+  private static int hashOf(Frame[] frames) {
+    int hash = 0;
+    for (int i = frames.length - 1; i >= 0; i--) {
+      hash = hash * 31 + frames[i].hashCode();
+    }
+    return hash;
   }
 
   /** Takes ownership of the array. */
@@ -41,7 +54,9 @@ public final class CallStack {
     Frame[] longer = new Frame[frames.length + 1];
     longer[0] = leaf;
     System.arraycopy(frames, 0, longer, 1, frames.length);
-    return of(longer);
+    return longer.length > MAX_DEPTH
+        ? of(longer)
+        : new CallStack(longer, hash * 31 + leaf.hashCode());
   }
 
   public CallStack withRoot(Frame root) {

@@ -1,5 +1,7 @@
 package dev.pilotlight.exporter.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.jspecify.annotations.Nullable;
 
 /** A place in the code. Immutable. */
@@ -15,17 +17,31 @@ public final class Frame {
   private final int line;
   private final int hash;
 
-  private Frame(String function, String file, int line) {
+  private final int textBytes;
+  private final Frame withoutLine;
+
+  private Frame(String function, String file) {
     this.function = function;
     this.file = file;
-    this.line = Math.max(line, 0);
-    this.hash = (function.hashCode() * 31 + file.hashCode()) * 31 + this.line;
+    this.line = 0;
+    this.hash = function.hashCode() * 31 + file.hashCode();
+    this.textBytes = function.getBytes(UTF_8).length + file.getBytes(UTF_8).length;
+    this.withoutLine = this;
+  }
+
+  private Frame(Frame withoutLine, int line) {
+    this.function = withoutLine.function;
+    this.file = withoutLine.file;
+    this.line = line;
+    this.hash = withoutLine.hash * 65_599 + line;
+    this.textBytes = withoutLine.textBytes;
+    this.withoutLine = withoutLine;
   }
 
   /** An empty {@code file} and a {@code line} below 1 mean unknown. */
   public static Frame of(String function, String file, int line) {
     String name = function.isEmpty() ? "[unknown]" : Text.fit(function, MAX_FUNCTION_BYTES);
-    return new Frame(name, Text.fit(file, MAX_FILE_BYTES), line);
+    return new Frame(name, Text.fit(file, MAX_FILE_BYTES)).atLine(line);
   }
 
   public static Frame named(String function) {
@@ -33,7 +49,16 @@ public final class Frame {
   }
 
   public Frame atLine(int otherLine) {
-    return otherLine == line ? this : new Frame(function, file, otherLine);
+    return otherLine < 1 ? withoutLine : new Frame(withoutLine, otherLine);
+  }
+
+  public Frame withoutLine() {
+    return withoutLine;
+  }
+
+  /** The size of the function and the file, in UTF-8. */
+  public int textBytes() {
+    return textBytes;
   }
 
   public String function() {

@@ -4,19 +4,6 @@ import java.io.IOException;
 
 /** Something that adds samples to windows. The window thread makes every call. */
 public interface Source {
-  /** A source with no samples, whose only part is to be stopped with the others. */
-  static Source stopping(Runnable stop) {
-    return new Source() {
-      @Override
-      public void collect(Window window) {}
-
-      @Override
-      public void stop(Window window) {
-        stop.run();
-      }
-    };
-  }
-
   /** Called when the source starts, and then at least once a second. */
   default void tick(Window window) throws IOException {}
 

@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.aggregate;
 
 import dev.pilotlight.exporter.model.Frame;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -17,8 +18,6 @@ public final class StableNames {
       Pattern.compile(
           String.join(
               "|",
-              "[./+]0x\\p{XDigit}+$", // any hidden class
-              "(?<=\\$\\$Lambda)\\$\\d+",
               "(?<=\\$Proxy)\\d+",
               "(?<=^jdk\\.proxy)\\d+",
               "(?<=\\.Generated(Method|Constructor|SerializationConstructor)Accessor)\\d+",
@@ -27,7 +26,23 @@ public final class StableNames {
               "(?<=_\\$\\$_jvst)\\w+",
               "(?<=LambdaForm\\$(MH|DMH|BMH|VH))\\d+"));
 
-  private static final Pattern MAY_BE_GENERATED = Pattern.compile("\\$|0x|Generated");
+  /** A name that the pattern changes has one of these. Looking is 50 times faster than matching. */
+  private static final List<String> SIGNS =
+      List.of(
+          "roxy",
+          ".Generated",
+          "CGLIB",
+          "ByGuice",
+          "Javassist",
+          "$ByteBuddy",
+          "$Mockito",
+          "$auxiliary",
+          "_jvst",
+          "LambdaForm$");
+
+  private static final String LAMBDA = "$$Lambda";
+  private static final Pattern ADDRESS = Pattern.compile("[./+]0x\\p{XDigit}+");
+  private static final Pattern NUMBER = Pattern.compile("\\$\\d+");
 
   private StableNames() {}
 
@@ -44,10 +59,24 @@ public final class StableNames {
                   : element)
           + "[]";
     }
-    String dotted = name.replace('/', '.');
-    return MAY_BE_GENERATED.matcher(dotted).find()
-        ? GENERATED.matcher(dotted).replaceAll("")
-        : dotted;
+    // A hidden class ends with its address, and before JDK 21 a lambda has a number too.
+    String stable = withoutEnding(name, name.lastIndexOf("0x") - 1, ADDRESS).replace('/', '.');
+    int lambda = stable.indexOf(LAMBDA);
+    stable = lambda < 0 ? stable : withoutEnding(stable, lambda + LAMBDA.length(), NUMBER);
+    for (String sign : SIGNS) {
+      if (stable.contains(sign)) {
+        return GENERATED.matcher(stable).replaceAll("");
+      }
+    }
+    return stable;
+  }
+
+  private static String withoutEnding(String name, int from, Pattern ending) {
+    return from >= 0
+            && from < name.length()
+            && ending.matcher(name).region(from, name.length()).matches()
+        ? name.substring(0, from)
+        : name;
   }
 
   public static Frame frameOf(StackTraceElement element) {

@@ -19,14 +19,16 @@ public final class Setting<T> {
           Syntax.someOf("cpu", "wall", "alloc", "lock", "heap", "threads"));
   public static final Setting<Long> WINDOW_NANOS =
       define("window", "10s", Syntax.nanos("1s", "10m"));
-  public static final Setting<Long> CPU_INTERVAL_NANOS =
-      define("cpu.interval", "10ms", Syntax.nanos("1ms", "1s"));
+  public static final Setting<Double> CPU_BUDGET_SHARE =
+      define("budget.cpu", "1%", Syntax.SHARE_OR_OFF);
+  public static final Setting<Optional<Long>> CPU_INTERVAL_NANOS =
+      define("cpu.interval", "auto", Syntax.nanos("1ms", "1s").orAuto());
   public static final Setting<Optional<Long>> WALL_INTERVAL_NANOS =
       define("wall.interval", "auto", Syntax.nanos("1ms", "10s").orAuto());
   public static final Setting<Optional<Long>> ALLOC_INTERVAL_BYTES =
       define("alloc.interval", "auto", Syntax.bytes("16k", "1g").orAuto());
-  public static final Setting<Long> LOCK_INTERVAL_NANOS =
-      define("lock.interval", "10ms", Syntax.nanos("10us", "10s"));
+  public static final Setting<Optional<Long>> LOCK_INTERVAL_NANOS =
+      define("lock.interval", "auto", Syntax.nanos("10us", "10s").orAuto());
   public static final Setting<Integer> STACK_DEPTH =
       define("stack.depth", "512", Syntax.number("a number", 1, 990).map(Long::intValue));
   public static final Setting<String> GC_LOG =

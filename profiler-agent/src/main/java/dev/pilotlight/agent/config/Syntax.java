@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Syntax<T>(String accepted, Function<String, T> parser) {
   private static final Pattern QUANTITY =
-      Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z]*)");
+      Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z%]*)");
   private static final Map<String, Long> NANOS =
       Map.of(
           "us",
@@ -40,6 +40,12 @@ record Syntax<T>(String accepted, Function<String, T> parser) {
   static final Syntax<Optional<Path>> PATH =
       new Syntax<>(
           "a path", text -> text.isEmpty() ? Optional.empty() : Optional.of(Path.of(text)));
+
+  /** A percentage, as a share of 1. {@code off} is infinite. */
+  static final Syntax<Double> SHARE_OR_OFF =
+      quantity("a share", "0.01%", "100%", Map.of("%", 10_000L)::get)
+          .map(millionths -> millionths / 1e6)
+          .or("off", Double.POSITIVE_INFINITY);
 
   static Syntax<String> oneOf(String... words) {
     return new Syntax<>(String.join(" or ", words), text -> word(text, List.of(words)));
@@ -83,9 +89,13 @@ record Syntax<T>(String accepted, Function<String, T> parser) {
 
   /** Also accepts {@code auto}, as empty. */
   Syntax<Optional<T>> orAuto() {
+    return map(Optional::of).or("auto", Optional.empty());
+  }
+
+  private Syntax<T> or(String word, T meaning) {
     return new Syntax<>(
-        "auto or " + accepted,
-        text -> text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(parser.apply(text)));
+        word + " or " + accepted,
+        text -> text.equalsIgnoreCase(word) ? meaning : parser.apply(text));
   }
 
   private static String word(String text, List<String> words) {

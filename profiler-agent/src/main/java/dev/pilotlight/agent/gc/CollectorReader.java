@@ -1,7 +1,8 @@
 package dev.pilotlight.agent.gc;
 
 /**
- * Reads one family of collectors. docs/gc.md gives each formula's error. Owned by the GC thread.
+ * Reads one family of collectors. docs/gc.md gives each formula's error. Owned by the window
+ * thread.
  */
 interface CollectorReader {
   /** What to log from now on, in the syntax of {@code -Xlog}. Empty for no log at all. */

@@ -5,7 +5,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the table of regions that G1 logs after marking. Owned by the GC thread. */
+/** Reads the table of regions that G1 logs after marking. Owned by the window thread. */
 final class G1LivenessTable {
   private static final Pattern SPACES = Pattern.compile(" +");
   private static final Pattern SUMMARY =

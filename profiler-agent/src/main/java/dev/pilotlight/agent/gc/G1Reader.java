@@ -99,7 +99,7 @@ final class G1Reader implements CollectorReader {
   }
 
   private void onYoungLine(String text, long nanos) {
-    if (copiedLines == 2 && logged.size() < 256) {
+    if (copiedLines == 2 && logged.size() < Notifications.MAX_WAITING) {
       logged.addLast(
           new Logged(
               nanos,

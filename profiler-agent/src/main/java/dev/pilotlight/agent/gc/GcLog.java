@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /**
  * A GC log of our own, beside whatever the user's {@code -Xlog} writes. Its file has no name, and
- * is emptied as it is read. Owned by the GC thread.
+ * is emptied as it is read. Owned by the window thread.
  */
 final class GcLog implements Closeable {
   private static final int EMPTY_AT_BYTES = 256 << 10;
@@ -20,12 +20,13 @@ final class GcLog implements Closeable {
   /** Only if we fall far behind. What is skipped lowers the quality of the figures. */
   private static final int SKIP_AT_BYTES = 8 << 20;
 
-  private static final Pattern LINE = Pattern.compile("\\[ *(\\d{1,18})ns *\\] (.*)");
+  private static final Pattern STAMP = Pattern.compile("\\[ *(\\d{1,18})ns *\\] ");
 
   private final DiagnosticCommands commands;
   private final Path path;
   private final RandomAccessFile file;
   private final byte[] buffer = new byte[16 << 10];
+  private final Matcher stamp = STAMP.matcher("");
   private long position;
 
   private GcLog(DiagnosticCommands commands, Path path, RandomAccessFile file) {
@@ -84,9 +85,8 @@ final class GcLog implements Closeable {
       position += end;
       for (String text :
           new String(buffer, 0, end, java.nio.charset.StandardCharsets.ISO_8859_1).split("\n", 0)) {
-        Matcher line = LINE.matcher(text);
-        if (line.matches()) {
-          lines.accept(line.group(2), Long.parseLong(line.group(1)));
+        if (stamp.reset(text).lookingAt()) {
+          lines.accept(text.substring(stamp.end()), Long.parseLong(stamp.group(1)));
         }
       }
     }

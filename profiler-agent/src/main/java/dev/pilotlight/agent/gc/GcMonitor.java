@@ -1,33 +1,45 @@
 package dev.pilotlight.agent.gc;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.pilotlight.agent.aggregate.Source;
+import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.Host;
-import dev.pilotlight.agent.jvm.Job;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The GC thread's work: feeds notifications and log lines to the collector's reader. */
-public final class GcMonitor implements Job {
-  private static final long POLL_MILLIS = 1_000;
+/**
+ * Feeds notifications and log lines to the collector's reader, a tick's worth at a time: just after
+ * a collection the CPU's caches are cold, and waking for each one costs several times as much.
+ * Owned by the window thread.
+ */
+public final class GcMonitor implements Source {
 
   private final Host host;
   private final GcFacts facts;
   private final Notifications notifications;
   private final CollectorReader reader;
   private final LoggedPauses loggedPauses = new LoggedPauses();
+  private final List<GcEvent> waiting = new ArrayList<>();
   private @Nullable GcLog log;
   private String logSelection = "";
   private long collectedNanos;
+  private long countedNanos;
   private long allocatedBytes;
+
+  /** Bytes a nanosecond, between the last two ticks that saw a collection. */
+  private double allocationRate;
 
   public GcMonitor(Host host, Settings settings, GcFacts facts, Consumer<String> warnings) {
     this.host = host;
     this.facts = facts;
     this.collectedNanos = host.clock().nanos();
+    this.countedNanos = collectedNanos;
     this.allocatedBytes = host.counters().allocatedBytes();
     this.notifications = new Notifications(host.clock());
     this.reader = readerFor(notifications.names(), settings);
@@ -82,11 +94,35 @@ public final class GcMonitor implements Job {
   }
 
   @Override
-  public void step() throws IOException, InterruptedException {
-    GcEvent gc = notifications.poll(POLL_MILLIS);
+  public void tick(Window window) throws IOException {
+    // In this order, since a collection's lines are written before it is notified.
+    List<GcEvent> events = notifications.drain(window.counts());
+    if (!events.isEmpty()) {
+      waiting.addAll(events);
+      measureAllocation(events);
+    }
     readLog();
-    if (gc != null) {
-      onEvent(gc);
+    while (!waiting.isEmpty()) {
+      onEvent(waiting.remove(0));
+    }
+  }
+
+  @Override
+  public void collect(Window window) throws IOException {
+    tick(window);
+  }
+
+  private void measureAllocation(List<GcEvent> events) {
+    for (GcEvent gc : events) {
+      if (gc.type() != GcEvent.Type.PAUSE) {
+        long nowNanos = host.clock().nanos();
+        long allocated = host.counters().allocatedBytes();
+        allocationRate =
+            (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - countedNanos);
+        countedNanos = nowNanos;
+        allocatedBytes = allocated;
+        return;
+      }
     }
   }
 
@@ -96,6 +132,10 @@ public final class GcMonitor implements Job {
     }
     log.read(
         (line, nanos) -> {
+          // Readers need both in order. A collection's lines are over once the next has ended.
+          while (waiting.size() > 1 && nanos - waiting.get(1).endNanos() > 0) {
+            onEvent(waiting.remove(0));
+          }
           loggedPauses.onLine(line, nanos);
           reader.onLine(line, nanos);
         });
@@ -113,30 +153,29 @@ public final class GcMonitor implements Job {
     if (gc.type() != GcEvent.Type.CYCLE) {
       facts.pauses().add(loggedPauses.refine(gc));
     }
-    double allocationRate = 0;
     if (gc.type() != GcEvent.Type.PAUSE) {
-      long nowNanos = host.clock().nanos();
-      long allocated = host.counters().allocatedBytes();
-      allocationRate =
-          (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - collectedNanos);
+      long garbageBytes = (long) (allocationRate * (double) (gc.endNanos() - collectedNanos));
       facts
           .sweeps()
           .add(
               new Sweeps.Sweep(
                   gc.startNanos(),
-                  Math.max(allocated - allocatedBytes, gc.before().eden()),
+                  Math.max(garbageBytes, gc.before().eden()),
                   gc.after().young(),
                   gc.after().total()));
-      collectedNanos = nowNanos;
-      allocatedBytes = allocated;
+      collectedNanos = gc.endNanos();
     }
     reader.onEvent(gc, allocationRate);
   }
 
   @Override
-  public void finish() throws Exception {
-    try (GcLog closing = log) {
-      notifications.close();
+  public void stop(Window window) throws IOException {
+    try (Notifications listening = notifications) {
+      tick(window);
+    } finally {
+      if (log != null) {
+        log.close();
+      }
     }
   }
 }

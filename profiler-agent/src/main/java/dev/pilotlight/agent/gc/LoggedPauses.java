@@ -10,13 +10,12 @@ import java.util.regex.Pattern;
 
 /**
  * The exact times of pauses, from the log. Notifications count whole milliseconds, in which nearly
- * every pause of ZGC and Shenandoah is 0. Owned by the GC thread.
+ * every pause of ZGC and Shenandoah is 0. Owned by the window thread.
  */
 final class LoggedPauses {
   private static final Pattern PAUSE =
       Pattern.compile("GC\\(\\d+\\) (?:[yYO]: )?Pause .* (\\d{1,9}[.,]\\d{3})ms");
   private static final long NEAR_NANOS = MILLISECONDS.toNanos(3);
-  private static final int MAX_WAITING = 256;
 
   /** A pause that ended at about the time when its line was written. */
   record Timing(long startNanos, long durationNanos) {}
@@ -37,7 +36,7 @@ final class LoggedPauses {
 
   void onLine(String line, long nanos) {
     parse(line, nanos).ifPresent(waiting::addLast);
-    if (waiting.size() > MAX_WAITING) {
+    if (waiting.size() > Notifications.MAX_WAITING) {
       waiting.removeFirst();
     }
   }

@@ -1,35 +1,40 @@
 package dev.pilotlight.agent.gc;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import com.sun.management.GarbageCollectionNotificationInfo;
-import com.sun.management.GcInfo;
+import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Clock;
+import java.io.Closeable;
+import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.lang.management.MemoryUsage;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.management.ListenerNotFoundException;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import javax.management.openmbean.TabularData;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The collectors' notifications. The JVM's one notification thread, which the application's own
- * listeners share, only queues them; the GC thread takes them.
+ * listeners share, only queues them; the window thread takes them.
  */
-final class Notifications implements NotificationListener {
+final class Notifications implements NotificationListener, Closeable {
   private static final long MILLI = 1_000_000;
 
-  private final BlockingQueue<Notification> queue = new ArrayBlockingQueue<>(256);
+  /** A tick's worth. Each is about 8 kB, and no collector that leaves time to work makes more. */
+  static final int MAX_WAITING = 1_024;
+
+  private final BlockingQueue<Notification> queue = new ArrayBlockingQueue<>(MAX_WAITING);
+  private final AtomicLong overflows = new AtomicLong();
   private final List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
   private final Set<String> heapPools = new HashSet<>();
   private final Clock clock;
@@ -63,28 +68,39 @@ final class Notifications implements NotificationListener {
 
   @Override
   public void handleNotification(Notification notification, @Nullable Object handback) {
-    queue.offer(notification);
+    if (!queue.offer(notification)) {
+      overflows.incrementAndGet();
+    }
   }
 
-  /** Returns null if none comes in time. */
-  @Nullable GcEvent poll(long timeoutMillis) throws InterruptedException {
-    Notification notification = queue.poll(timeoutMillis, MILLISECONDS);
-    if (notification == null) {
-      return null;
+  List<GcEvent> drain(SampleCounts counts) {
+    List<GcEvent> events = new ArrayList<>();
+    for (int waiting = queue.size(); waiting > 0; waiting--) {
+      events.add(read(queue.remove()));
     }
-    GarbageCollectionNotificationInfo info =
-        GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
-    GcInfo gc = info.getGcInfo();
-    calibrate(notification.getTimeStamp(), gc.getEndTime());
+    if (overflows.get() > 0) {
+      counts.dropped.add("gc_notification", overflows.getAndSet(0));
+    }
+    return events;
+  }
+
+  /** {@code GarbageCollectionNotificationInfo.from} would check and convert every memory pool. */
+  private GcEvent read(Notification notification) {
+    CompositeData info = (CompositeData) notification.getUserData();
+    CompositeData gc = (CompositeData) info.get("gcInfo");
+    String name = (String) info.get("gcName");
+    String action = (String) info.get("gcAction");
+    long endMillis = (Long) gc.get("endTime");
+    calibrate(notification.getTimeStamp(), endMillis);
     return new GcEvent(
-        typeOf(info.getGcName(), info.getGcAction()),
-        info.getGcName(),
-        info.getGcAction(),
-        info.getGcCause(),
-        originNanos + gc.getStartTime() * MILLI + MILLI / 2,
-        originNanos + gc.getEndTime() * MILLI + MILLI / 2,
-        heap(gc.getMemoryUsageBeforeGc()),
-        heap(gc.getMemoryUsageAfterGc()));
+        typeOf(name, action),
+        name,
+        action,
+        (String) info.get("gcCause"),
+        originNanos + (Long) gc.get("startTime") * MILLI + MILLI / 2,
+        originNanos + endMillis * MILLI + MILLI / 2,
+        heap((TabularData) gc.get("memoryUsageBeforeGc")),
+        heap((TabularData) gc.get("memoryUsageAfterGc")));
   }
 
   /**
@@ -110,20 +126,25 @@ final class Notifications implements NotificationListener {
     };
   }
 
-  private GcEvent.Heap heap(Map<String, MemoryUsage> pools) {
+  private GcEvent.Heap heap(TabularData pools) {
     long[] used = new long[3];
     for (String pool : heapPools) {
-      MemoryUsage usage = pools.get(pool);
+      CompositeData row = pools.get(new Object[] {pool});
       int part =
           pool.contains("Eden") ? 0 : pool.contains("Survivor") || pool.contains("Young") ? 1 : 2;
-      used[part] += usage == null ? 0 : usage.getUsed();
+      used[part] += row == null ? 0 : (Long) ((CompositeData) row.get("value")).get("used");
     }
     return new GcEvent.Heap(used[0], used[1], used[2]);
   }
 
-  void close() throws javax.management.ListenerNotFoundException {
+  @Override
+  public void close() throws IOException {
     for (GarbageCollectorMXBean bean : beans) {
-      ((NotificationEmitter) bean).removeNotificationListener(this);
+      try {
+        ((NotificationEmitter) bean).removeNotificationListener(this);
+      } catch (ListenerNotFoundException e) {
+        throw new IOException(e);
+      }
     }
   }
 }

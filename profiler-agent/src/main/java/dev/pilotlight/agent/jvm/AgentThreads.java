@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /** Our own threads, which all descend from the entry class's and share its group. Thread-safe. */
@@ -24,19 +24,16 @@ public final class AgentThreads {
     return thread;
   }
 
-  /** Starts a thread that repeats a job, whatever it throws, until the result is run. */
-  public Runnable repeat(String name, Job job) {
-    AtomicBoolean running = new AtomicBoolean(true);
+  /** Starts a thread that repeats a job for ever, whatever it throws. */
+  public void repeat(String name, Job job) {
     create(
             name,
             () -> {
-              while (running.get()) {
+              while (true) {
                 attempt(name, job);
               }
-              attempt(name, job::finish);
             })
         .start();
-    return () -> running.set(false);
   }
 
   private static void attempt(String name, Job job) {
@@ -70,6 +67,12 @@ public final class AgentThreads {
   /** The application's and ours. Listing them stops no thread. */
   public List<Thread> allPlatformThreads() {
     return threadsOf(group.getParent());
+  }
+
+  public Optional<Thread> named(String name) {
+    return allPlatformThreads().stream()
+        .filter(thread -> thread.getName().equals(name))
+        .findFirst();
   }
 
   public int platformThreadCount() {

@@ -4,7 +4,4 @@ package dev.pilotlight.agent.jvm;
 public interface Job {
   /** Must return within about a second. */
   void step() throws Exception;
-
-  /** Called on the same thread, after the last step. */
-  default void finish() throws Exception {}
 }

@@ -5,6 +5,7 @@ import static dev.pilotlight.agent.output.Instruments.attribute;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
+import dev.pilotlight.agent.sampling.Cost;
 import dev.pilotlight.agent.sampling.Intervals;
 import dev.pilotlight.agent.sampling.SamplerStatus;
 import dev.pilotlight.exporter.delivery.Channel;
@@ -55,10 +56,24 @@ public record HealthMetrics(
     instruments.seconds(PREFIX + "blind.time", out -> out.record(sampler.blindNanos() / 1e9));
     instruments.gauge(
         PREFIX + "sampling", "{state}", out -> out.record(sampler.intervals() == null ? 0 : 1));
+    cost(instruments, "cpu.cost", Cost::cores);
+    cost(instruments, "cpu.budget", Cost::budgetCores);
     interval(instruments, "cpu", "s", now -> now.cpuNanos() / 1e9);
     interval(instruments, "wall", "s", now -> now.wallNanos() / 1e9);
     interval(instruments, "lock", "s", now -> now.lockNanos() / 1e9);
     interval(instruments, "alloc", "By", now -> (double) now.allocBytes());
+  }
+
+  private void cost(Instruments instruments, String name, ToDoubleFunction<Cost> value) {
+    instruments.gauge(
+        PREFIX + name,
+        "{cpu}",
+        out -> {
+          Cost last = sampler.cost();
+          if (last != null && Double.isFinite(value.applyAsDouble(last))) {
+            out.record(value.applyAsDouble(last));
+          }
+        });
   }
 
   private void interval(

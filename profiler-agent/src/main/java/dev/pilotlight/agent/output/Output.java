@@ -68,6 +68,11 @@ public final class Output {
     return metrics;
   }
 
+  /** As metrics, or as the comments of files. */
+  public boolean takesGcFigures() {
+    return metrics.isPresent() || files.isPresent();
+  }
+
   public List<Channel> channels() {
     return Stream.concat(profiles.stream(), metrics.stream()).toList();
   }

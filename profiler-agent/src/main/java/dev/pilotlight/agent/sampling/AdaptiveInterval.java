@@ -16,6 +16,7 @@ final class AdaptiveInterval {
   private final long max;
   private long interval;
   private long floor;
+  private int slowdown = 1;
   private double ageSeconds;
   private double excessSamples;
   private double latestRate;
@@ -35,15 +36,25 @@ final class AdaptiveInterval {
     return new AdaptiveInterval(1, interval, interval, 0);
   }
 
+  /** One that follows no load, but yields to the governor. */
+  static AdaptiveInterval steady(long interval) {
+    return new AdaptiveInterval(1, interval, interval * Governor.MAX_SLOWDOWN, 0);
+  }
+
+  boolean isOn() {
+    return interval > 0;
+  }
+
+  double samplesIn(double load) {
+    return isOn() ? load / (double) interval : 0;
+  }
+
   void observe(double load, double seconds) {
     ageSeconds += seconds;
     latestRate = load / seconds;
     excessSamples =
         Math.max(
-            0,
-            excessSamples
-                + load / (double) Math.max(1, interval)
-                - TOLERANCE * samplesPerSecond * seconds);
+            0, excessSamples + samplesIn(load) * slowdown - TOLERANCE * samplesPerSecond * seconds);
     periodLoad += load;
     periodSeconds += seconds;
     if (periodSeconds >= (ageSeconds < YOUNG_SECONDS ? 2 : 60)) {
@@ -57,9 +68,14 @@ final class AdaptiveInterval {
     floor = newFloor;
   }
 
+  /** Makes the next interval so many times as wide, up to the upper limit. */
+  void slowdown(int factor) {
+    slowdown = factor;
+  }
+
   boolean wantsChange() {
     double ratio = (double) next() / (double) Math.max(1, interval);
-    return interval > 0 && (ratio > TOLERANCE || ratio < 1 / (TOLERANCE * TOLERANCE));
+    return isOn() && (ratio > TOLERANCE || ratio < 1 / (TOLERANCE * TOLERANCE));
   }
 
   /** Returns the interval for a recording that starts now. */
@@ -88,6 +104,7 @@ final class AdaptiveInterval {
   }
 
   private long idealFor(double rate) {
-    return Math.min(max, Math.max(Math.max(min, floor), Math.round(rate / samplesPerSecond)));
+    long wanted = Math.min(max, Math.max(min, Math.round(rate / samplesPerSecond)));
+    return Math.min(max, Math.max(floor, slowdown * wanted));
   }
 }

@@ -8,11 +8,19 @@ import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.AgentThreads;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
+import java.util.List;
 import java.util.Optional;
 
-/** Chooses the intervals. Owned by the window thread. */
+/** Chooses the intervals, from the load and the agent's cost. Owned by the window thread. */
 final class Budget {
-  private static final double ALLOC_SAMPLES_PER_SECOND = 150;
+  private static final long CPU_AND_LOCK_NANOS = MILLISECONDS.toNanos(10);
+
+  /** Over a minute this puts a site's share within 0.75 points, as a standard error. */
+  private static final double ALLOC_SAMPLES_PER_SECOND = 75;
+
+  /** Short windows take up to twice as many, since they are read one at a time. */
+  private static final double ALLOC_SAMPLES_PER_WINDOW = 750;
+
   private static final long MIN_ALLOC_BYTES = 128 << 10;
   private static final long MAX_ALLOC_BYTES = 1 << 30;
   private static final long ALLOC_BYTES_WHEN_UNCOUNTED = 2 << 20;
@@ -20,23 +28,38 @@ final class Budget {
   private static final long MIN_WALL_NANOS = MILLISECONDS.toNanos(50);
   private static final long MAX_WALL_NANOS = SECONDS.toNanos(10);
 
+  final CostMeter meter;
+
+  private final Governor governor = new Governor();
   private final ProcessCounters counters;
   private final AgentThreads threads;
-  private final long cpuNanos;
-  private final long lockNanos;
+  private final int processors = Runtime.getRuntime().availableProcessors();
+  private final AdaptiveInterval cpu;
   private final AdaptiveInterval wall;
   private final AdaptiveInterval alloc;
+  private final AdaptiveInterval lock;
   private long observedNanos;
+  private long governedNanos;
   private long allocatedBytes;
 
   Budget(Settings settings, Watchers watchers, Host host) {
+    this.meter = new CostMeter(host, settings);
     this.counters = host.counters();
     this.threads = host.threads();
     this.observedNanos = host.clock().nanos();
+    this.governedNanos = observedNanos;
     this.allocatedBytes = counters.allocatedBytes();
-    cpuNanos = settings.profiles("cpu") ? settings.get(Setting.CPU_INTERVAL_NANOS) : 0;
-    lockNanos = settings.profiles("lock") ? settings.get(Setting.LOCK_INTERVAL_NANOS) : 0;
-    long maxWallNanos = Math.min(MAX_WALL_NANOS, settings.get(Setting.WINDOW_NANOS));
+    long windowNanos = settings.get(Setting.WINDOW_NANOS);
+    cpu =
+        choose(
+            settings.profiles("cpu"),
+            settings.get(Setting.CPU_INTERVAL_NANOS),
+            AdaptiveInterval.steady(CPU_AND_LOCK_NANOS));
+    lock =
+        choose(
+            settings.profiles("lock"),
+            settings.get(Setting.LOCK_INTERVAL_NANOS),
+            AdaptiveInterval.steady(CPU_AND_LOCK_NANOS));
     wall =
         choose(
             settings.profiles("wall") || watchers.wall() != null,
@@ -44,19 +67,25 @@ final class Budget {
             new AdaptiveInterval(
                 WALL_SAMPLES_PER_SECOND,
                 MIN_WALL_NANOS,
-                maxWallNanos,
+                Math.min(MAX_WALL_NANOS, windowNanos),
                 threads.platformThreadCount() * 1e9));
+    double allocRate =
+        Math.max(
+            ALLOC_SAMPLES_PER_SECOND,
+            Math.min(
+                2 * ALLOC_SAMPLES_PER_SECOND,
+                ALLOC_SAMPLES_PER_WINDOW * 1e9 / (double) windowNanos));
     alloc =
         choose(
             settings.profiles("alloc") || watchers.survivors() != null,
             settings.get(Setting.ALLOC_INTERVAL_BYTES),
             allocatedBytes < 0
-                ? AdaptiveInterval.fixed(ALLOC_BYTES_WHEN_UNCOUNTED)
+                ? AdaptiveInterval.steady(ALLOC_BYTES_WHEN_UNCOUNTED)
                 : new AdaptiveInterval(
-                    ALLOC_SAMPLES_PER_SECOND,
+                    allocRate,
                     MIN_ALLOC_BYTES,
                     MAX_ALLOC_BYTES,
-                    PendingDraws.INITIAL_INTERVAL_BYTES * ALLOC_SAMPLES_PER_SECOND));
+                    PendingDraws.INITIAL_INTERVAL_BYTES * allocRate));
   }
 
   private static AdaptiveInterval choose(
@@ -64,18 +93,47 @@ final class Budget {
     return on ? fixed.map(AdaptiveInterval::fixed).orElse(automatic) : AdaptiveInterval.fixed(0);
   }
 
-  void observe(long nowNanos, long minAllocBytes) {
+  /** Returns about how many samples the engine can have taken since the last call, locks aside. */
+  double observe(long nowNanos, long minAllocBytes) {
     alloc.floor(minAllocBytes);
-    long elapsedNanos = nowNanos - observedNanos;
-    if (elapsedNanos < MILLISECONDS.toNanos(100)) {
-      return;
+    double nanos = (double) (nowNanos - observedNanos);
+    if (nanos < 1e8) {
+      return 0;
     }
-    long allocated = counters.allocatedBytes();
-    alloc.observe((double) (allocated - allocatedBytes), elapsedNanos / 1e9);
-    wall.observe(
-        (double) threads.platformThreadCount() * (double) elapsedNanos, elapsedNanos / 1e9);
-    allocatedBytes = allocated;
     observedNanos = nowNanos;
+    double samples = cpu.samplesIn(processors * nanos);
+    if (alloc.isOn()) {
+      double bytes = (double) -allocatedBytes;
+      allocatedBytes = counters.allocatedBytes();
+      bytes += (double) allocatedBytes;
+      alloc.observe(bytes, nanos / 1e9);
+      samples += alloc.samplesIn(bytes);
+    }
+    if (wall.isOn()) {
+      double threadNanos = threads.platformThreadCount() * nanos;
+      wall.observe(threadNanos, nanos / 1e9);
+      meter.addWallVisits(wall.samplesIn(threadNanos));
+      samples += wall.samplesIn(threadNanos);
+    }
+    return samples;
+  }
+
+  /**
+   * Returns true if the next recording must have other intervals. Call it only as a window closes,
+   * and then restart: a CPU profile has one period.
+   */
+  boolean govern(long nowNanos, SamplerStatus status) {
+    long elapsedNanos = Math.max(1, nowNanos - governedNanos);
+    governedNanos = nowNanos;
+    Cost cost = meter.take(elapsedNanos);
+    status.cost(cost);
+    if (!governor.observe(cost, elapsedNanos / 1e9)) {
+      return false;
+    }
+    for (AdaptiveInterval interval : List.of(cpu, wall, alloc, lock)) {
+      interval.slowdown(governor.slowdown());
+    }
+    return true;
   }
 
   boolean wantsChange() {
@@ -83,6 +141,6 @@ final class Budget {
   }
 
   Intervals retune() {
-    return new Intervals(cpuNanos, wall.retune(), alloc.retune(), lockNanos);
+    return new Intervals(cpu.retune(), wall.retune(), alloc.retune(), lock.retune());
   }
 }

@@ -26,12 +26,7 @@ final class SampledThreadNames {
 
   SampledThreadNames(AgentThreads threads) {
     this.threads = threads;
-    this.mainId =
-        threads.allPlatformThreads().stream()
-            .filter(thread -> thread.getName().equals("main"))
-            .mapToLong(Thread::getId)
-            .findFirst()
-            .orElse(1);
+    this.mainId = threads.named("main").map(Thread::getId).orElse(1L);
   }
 
   /**

@@ -21,6 +21,9 @@ public final class Sampler implements Source {
   /** Bounds what the engine never frees by itself: the names of dead threads and methods. */
   private static final long MAX_EPOCH_NANOS = MINUTES.toNanos(30);
 
+  /** So many new stacks, even deep ones, fit in the last step of the engine's storage. */
+  private static final int SAMPLES_BETWEEN_COUNTS = 2_000;
+
   /** A recording, and what is needed to read it. */
   private record Epoch(
       Recording recording, Intervals intervals, EventReader reader, long startNanos) {}
@@ -36,6 +39,7 @@ public final class Sampler implements Source {
   private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
+  private double uncountedSamples;
   private int windows;
   private boolean steppedAside;
 
@@ -56,9 +60,10 @@ public final class Sampler implements Source {
 
   @Override
   public void tick(Window window) throws IOException {
-    budget.observe(clock.nanos(), watcher == null ? 0 : watcher.minIntervalBytes());
-    if (epoch != null) {
-      epoch.recording().count(window.counts());
+    uncountedSamples +=
+        budget.observe(clock.nanos(), watcher == null ? 0 : watcher.minIntervalBytes());
+    if (epoch != null && uncountedSamples > SAMPLES_BETWEEN_COUNTS) {
+      count(epoch, window);
     }
     if (steppedAside) {
       return;
@@ -89,12 +94,15 @@ public final class Sampler implements Source {
       return;
     }
     long startNanos = clock.nanos();
-    if (startNanos - current.startNanos() > MAX_EPOCH_NANOS || wantsSurvivors(current, true)) {
+    if (budget.govern(clock.nanos(), status)
+        || startNanos - current.startNanos() > MAX_EPOCH_NANOS
+        || wantsSurvivors(current, true)) {
       restart(window, true);
     } else {
+      long dumpNanos = clock.nanos();
       current.recording().dump();
-      status.addBlindTime(clock.nanos() - startNanos);
-      current.recording().count(window.counts());
+      status.addBlindTime(clock.nanos() - dumpNanos);
+      count(current, window);
       read(current, window);
     }
     totals.reconcile(window, current.intervals());
@@ -128,7 +136,7 @@ public final class Sampler implements Source {
     try {
       if (ended != null) {
         ended.recording().stop();
-        ended.recording().count(window.counts());
+        count(ended, window);
       }
       epoch = again && !next.asEngineOptions().isEmpty() ? start(next) : null;
     } finally {
@@ -174,6 +182,11 @@ public final class Sampler implements Source {
         intervals,
         new EventReader(intervals, settings, totals, watchers.wall(), threads),
         clock.nanos());
+  }
+
+  private void count(Epoch of, Window window) throws IOException {
+    uncountedSamples = 0;
+    of.recording().count(window.counts(), budget.meter);
   }
 
   private void read(Epoch from, Window window) throws IOException {

@@ -8,6 +8,17 @@ public final class SamplerStatus {
   private final AtomicLong blindNanos = new AtomicLong();
   private volatile @Nullable Intervals intervals;
 
+  private volatile @Nullable Cost cost;
+
+  /** Of the last window; null while the engine is not recording. */
+  public @Nullable Cost cost() {
+    return intervals == null ? null : cost;
+  }
+
+  void cost(Cost latest) {
+    cost = latest;
+  }
+
   /** Null while the engine is not recording. */
   public @Nullable Intervals intervals() {
     return intervals;

@@ -26,10 +26,15 @@ final class StackResolver {
   private static final Pattern BROKEN_WALK =
       Pattern.compile("break_\\w+|unknown_nmethod|not_walkable\\w*|[cC]ont[_ ].*");
 
+  private static final Pattern UNSTABLE_PART =
+      Pattern.compile("pilotlight-\\p{XDigit}+-|\\d{8,}| \\(deleted\\)");
+
   private final int maxDepth;
-  private final Dictionary<Frame> methods = new Dictionary<>(1024);
-  private final Dictionary<Frame> lines = new Dictionary<>(1024);
+  private final Dictionary<Frame> methods = new Dictionary<>(4096);
+  private final Dictionary<Frame> lines = new Dictionary<>(8192);
   private final Dictionary<String> classNames = new Dictionary<>(256);
+
+  private final Dictionary<String> libraries = new Dictionary<>();
 
   StackResolver(int maxDepth) {
     this.maxDepth = maxDepth;
@@ -42,6 +47,7 @@ final class StackResolver {
 
     InChunk(JfrReader chunk) {
       this.chunk = chunk;
+      stacks.preallocate(2 * chunk.stackTraces.size());
     }
 
     /** With a {@code classId} other than 0, that class becomes the leaf. */
@@ -83,7 +89,7 @@ final class StackResolver {
         String name = symbol(method.name);
         frame =
             type >= FIRST_NATIVE_TYPE && type <= LAST_NATIVE_TYPE
-                ? nativeFrame(name, symbol(chunk.classes.get(method.cls).name))
+                ? nativeFrame(name, library(method.cls))
                 : Frame.named(className(method.cls) + "." + name);
         methods.put(id, frame);
       }
@@ -96,6 +102,15 @@ final class StackResolver {
         ClassRef type = chunk.classes.get(id);
         name = type == null ? "[unknown]" : StableNames.ofClass(symbol(type.name));
         classNames.put(id, name);
+      }
+      return name;
+    }
+
+    private String library(long classId) {
+      String name = libraries.get(classId);
+      if (name == null) {
+        name = libraryName(symbol(chunk.classes.get(classId).name));
+        libraries.put(classId, name);
       }
       return name;
     }
@@ -114,14 +129,13 @@ final class StackResolver {
       case "stale_jmethodID" -> Frame.named("[unloaded method]");
       case "no_Java_frame", "unknown" -> Frame.named("[unknown]");
       // Code without symbols is named after its library's path.
-      default -> Frame.of(name.startsWith("/") ? libraryName(name) : name, libraryName(library), 0);
+      default -> Frame.of(name.startsWith("/") ? libraryName(name) : name, library, 0);
     };
   }
 
   /** Without the folder, and without the random part of a library that was unpacked to load it. */
   private static String libraryName(String path) {
-    return path.substring(path.lastIndexOf('/') + 1)
-        .replaceAll("pilotlight-\\p{XDigit}+-|\\d{8,}| \\(deleted\\)", "");
+    return UNSTABLE_PART.matcher(path.substring(path.lastIndexOf('/') + 1)).replaceAll("");
   }
 
   /** The reader's dictionary takes any key but 0, and does well only with well-spread ones. */

@@ -58,7 +58,8 @@ final class StackCache implements Job {
   }
 
   StackCache() {
-    // Loads the classes of a miss here, and not on a thread that may be out of stack.
+    // Runs a miss's whole path once, so that its classes and the queue's load here, and not on a
+    // thread that may be out of stack. No look-up asks for this fingerprint.
     new Miss(Fingerprints.UNKNOWN, 0).accept(new Throwable());
   }
 

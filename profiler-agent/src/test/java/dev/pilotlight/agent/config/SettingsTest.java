@@ -49,7 +49,7 @@ class SettingsTest {
     Settings settings = Settings.read("window=1s", "", environment);
     assertThat(settings.get(Setting.WINDOW_NANOS)).isEqualTo(1_000_000_000L);
     assertThat(settings.get(Setting.STACK_DEPTH)).isEqualTo(2);
-    assertThat(settings.get(Setting.CPU_INTERVAL_NANOS)).isEqualTo(3_000_000L);
+    assertThat(settings.get(Setting.CPU_INTERVAL_NANOS)).contains(3_000_000L);
     assertThat(warnings).isEmpty();
   }
 

@@ -1,0 +1,70 @@
+package dev.pilotlight.agent.sampling;
+
+import dev.pilotlight.agent.config.Setting;
+import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jvm.CpuLimit;
+import dev.pilotlight.agent.jvm.Host;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Estimates the agent's whole cost: the time of its threads, and what the engine spends on the
+ * application's threads and on its own. Owned by the window thread.
+ */
+final class CostMeter {
+  /** Beside the walk, which the engine times: the signal or the JVM's callback, and storing. */
+  private static final long NANOS_PER_SAMPLE = 6_000;
+
+  /** The engine times a walk by the clock, so one that was descheduled looks very dear. */
+  private static final long MAX_MEAN_WALK_NANOS = 200_000;
+
+  /** The engine's wall-clock thread reads a thread's CPU time at each visit. */
+  private static final long NANOS_PER_WALL_VISIT = 3_000;
+
+  /** Writing out, reading and encoding a sample costs about as much as taking it. */
+  private static final double CONVERSION_FACTOR = 2;
+
+  private final Host host;
+  private final CpuLimit limit = new CpuLimit(Path.of("/"));
+  private final double budgetShare;
+
+  /** It builds the GC notifications that we ask for. */
+  private final Optional<Thread> notifier;
+
+  private long threadNanos;
+  private double engineNanos;
+
+  CostMeter(Host host, Settings settings) {
+    this.host = host;
+    this.budgetShare = settings.get(Setting.CPU_BUDGET_SHARE);
+    this.notifier = host.threads().named("Notification Thread");
+    this.threadNanos = threadNanos();
+  }
+
+  void addSamples(long samples, long walkNanos) {
+    engineNanos +=
+        (double) (samples * NANOS_PER_SAMPLE + Math.min(walkNanos, samples * MAX_MEAN_WALK_NANOS));
+  }
+
+  void addWallVisits(double visits) {
+    engineNanos += visits * NANOS_PER_WALL_VISIT;
+  }
+
+  /** The cost since the last call, which was so long ago. */
+  Cost take(long elapsedNanos) {
+    long threadsNow = threadNanos();
+    double nanos = (double) (threadsNow - threadNanos) + engineNanos;
+    double samplingNanos = Math.min(nanos, CONVERSION_FACTOR * engineNanos);
+    threadNanos = threadsNow;
+    engineNanos = 0;
+    return new Cost(
+        nanos / (double) elapsedNanos,
+        samplingNanos / (double) elapsedNanos,
+        budgetShare * Math.max(1, limit.cores()));
+  }
+
+  private long threadNanos() {
+    return host.threads().cpuNanos(host.counters())
+        + (notifier.isPresent() ? host.counters().cpuNanos(notifier.get()) : 0);
+  }
+}
