@@ -1,5 +1,6 @@
 package dev.pilotlight.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pilotlight.benchmarks.workloads.Subject;
@@ -9,6 +10,7 @@ import dev.pilotlight.harness.Project;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ final class Contestant implements AutoCloseable {
   /**
    * What the process has used since it started.
    *
+   * @param residentMib with its files in memory
    * @param garbageBytes allocated on the heap by threads other than the application's
    * @param lateNanos how far the work is behind its schedule
    */
@@ -82,11 +85,28 @@ final class Contestant implements AutoCloseable {
     return new Usage(
         processMillis,
         threadMillis,
-        residentKib / 1024,
+        (residentKib + memoryFileBytes() / 1024) / 1024,
         sentBytes,
         child.number(question + ".allocated"),
         child.number(question + ".garbage"),
         child.number(question + ".late"));
+  }
+
+  /** Open files in {@code /dev/shm}, which a container is charged for. */
+  private double memoryFileBytes() throws IOException {
+    double bytes = 0;
+    for (File open :
+        requireNonNull(new File("/proc/" + child.process().pid() + "/fd").listFiles())) {
+      try {
+        bytes +=
+            Files.readSymbolicLink(open.toPath()).startsWith("/dev/shm")
+                ? (double) open.length()
+                : 0;
+      } catch (NoSuchFileException closed) {
+        // Since the folder was listed.
+      }
+    }
+    return bytes;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.pilotlight.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pilotlight.benchmarks.workloads.Workload;
 import java.io.IOException;
 import java.util.EnumMap;
@@ -81,6 +83,7 @@ final class OverheadBenchmark {
       Map<Profiler, Round.Result> round, SampleCost cost, Comparison comparison) {
     Map<Profiler, Double> parts = new EnumMap<>(Profiler.class);
     Map<Profiler, Double> estimates = new EnumMap<>(Profiler.class);
+    Map<Profiler, Double> rates = new EnumMap<>(Profiler.class);
     round.forEach(
         (profiler, result) -> {
           Map<String, Double> gauges = result.gauges();
@@ -98,6 +101,8 @@ final class OverheadBenchmark {
                   usage -> usage.threadMillis().getOrDefault(ThreadTimes.Role.AGENT, 0.0));
           if (profiler == Profiler.NONE) {
             parts.put(profiler, threadMillis);
+            estimates.put(profiler, 0.0);
+            rates.put(profiler, 0.0);
           } else if (!gauges.isEmpty()
               || profiler == Profiler.PYROSCOPE
               || profiler == Profiler.ASYNC_PROFILER) {
@@ -106,6 +111,7 @@ final class OverheadBenchmark {
                 threadMillis
                     + (allocations * cost.allocationMicros() + signals * cost.signalMicros())
                         / 1e3);
+            rates.put(profiler, allocations);
           }
           if (!gauges.isEmpty()) {
             estimates.put(profiler, 1e3 * gauges.getOrDefault("cpu.cost", Double.NaN));
@@ -115,10 +121,9 @@ final class OverheadBenchmark {
         "by parts: samples times their cost, plus the agent's threads, ms/s",
         parts,
         value -> value);
-    Map<Profiler, Double> estimated = new EnumMap<>(parts);
-    estimated.putAll(estimates);
-    estimated.remove(Profiler.ASYNC_PROFILER);
+    estimates.put(Profiler.PYROSCOPE, requireNonNull(parts.get(Profiler.PYROSCOPE)));
     comparison.added(
-        "the same, with Pilotlight's own estimate of its last window", estimated, value -> value);
+        "the same, with Pilotlight's own estimate of its last window", estimates, value -> value);
+    comparison.added("allocation samples a second", rates, value -> value);
   }
 }

@@ -109,7 +109,12 @@ final class Round implements AutoCloseable {
         OrdersLoad.request(
             services.get(turn % contestants.size()), requests++ / contestants.size());
         if (measured) {
-          contestant.latency.add((System.nanoTime() - sentNanos) / 1e3);
+          // A stall would also have held up the requests that were due during it.
+          for (long nanos = System.nanoTime() - sentNanos;
+              nanos > 0;
+              nanos -= turnNanos * contestants.size()) {
+            contestant.latency.add(nanos / 1e3);
+          }
         } else if (sentNanos - startNanos > SECONDS.toNanos(seconds)) {
           return; // Cold services are slower than the rate.
         }

@@ -36,7 +36,7 @@ class GovernorTest {
         Child other = start("budget.cpu=OFF", free)) {
       assertThat(app.succeed().stderr() + other.succeed().stderr()).isEmpty();
 
-      assertThat(values(governed, "cpu.interval")).startsWith(0.01).endsWith(0.08);
+      assertThat(values(governed, "cpu.interval")).startsWith(0.01).endsWith(0.04);
       assertThat(values(governed, "wall.interval")).last().matches(seconds -> seconds >= 0.4);
       assertThat(values(governed, "lock.interval")).containsOnly(0.005);
       assertThat(values(governed, "cpu.budget")).containsOnly(0.0001);

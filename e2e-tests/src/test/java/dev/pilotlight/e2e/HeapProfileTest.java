@@ -9,6 +9,7 @@ import dev.pilotlight.e2e.support.Point;
 import dev.pilotlight.e2e.support.Sink;
 import dev.pilotlight.exporter.contract.Decoded;
 import dev.pilotlight.harness.Child;
+import dev.pilotlight.workloads.Burst;
 import dev.pilotlight.workloads.HeapChurn;
 import java.io.IOException;
 import java.util.List;
@@ -20,6 +21,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HeapProfileTest {
+  @Test
+  void aBurstAfterALullDoesNotLookLikeOneHugeCollection() throws IOException {
+    try (Sink sink = Sink.http();
+        Child app =
+            Jvm.on(25)
+                .agent("start=blocking,window=2s")
+                .flags("-XX:+UseG1GC", "-Xmx128m", "-Xmn16m")
+                .sendingTo(sink)
+                .start(Burst.class)
+                .succeed()) {
+      assertThat(sink.samples("inuse_space"))
+          .isNotEmpty()
+          .noneMatch(sample -> sample.root().startsWith("[incomplete"));
+    }
+  }
+
   private static final String GROWTH = "pilotlight.gc.live_set.growth";
 
   /** The three run side by side, since each must last for most of a minute. */

@@ -211,6 +211,27 @@ class TracingTest {
   }
 
   @Test
+  void labelsFollowVirtualThreadsWithoutSpanLinks() throws IOException {
+    try (Sink sink = Sink.http();
+        Child app =
+            Jvm.on(25)
+                .agent("start=blocking,span.links=false")
+                .sendingTo(sink)
+                .withTestLibraries()
+                .start(Traced.class, "virtual")
+                .succeed()) {
+      assertThat(sink.samples()).allMatch(sample -> sample.traceId().isEmpty());
+      // The carriers are hooked at the first tick after a label is used.
+      assertThat(
+              sink.total(
+                  "samples",
+                  sample ->
+                      sample.in("Traced.apples") && "apple".equals(sample.labels().get("fruit"))))
+          .isGreaterThan(0.6 * sink.total("samples", "Traced.apples"));
+    }
+  }
+
+  @Test
   void aMillionNamesAreFoldedAndCounted() throws IOException {
     try (Sink sink = Sink.http();
         Child app =

@@ -30,6 +30,7 @@ import dev.pilotlight.agent.snapshot.Probes;
 import dev.pilotlight.agent.snapshot.Snapshots;
 import dev.pilotlight.agent.threads.Census;
 import dev.pilotlight.agent.threads.CensusProfiles;
+import dev.pilotlight.agent.threads.CensusService;
 import dev.pilotlight.agent.threads.SampledThreads;
 import dev.pilotlight.agent.threads.VirtualThreadCounts;
 import dev.pilotlight.exporter.log.Log;
@@ -42,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wires the stages together. What is made here lasts as long as the JVM; {@link #open} makes what
@@ -59,8 +61,10 @@ final class Stages {
   private final Probes probes;
   private final Snapshots snapshots;
   private final Census census;
+  private final CensusService censusService;
   private final GcFacts gc;
   private final Optional<Engine> engine;
+  private @Nullable GcMonitor monitor;
 
   Stages(Instrumentation instrumentation, Settings settings, Environment environment)
       throws IOException, ReflectiveOperationException {
@@ -70,6 +74,7 @@ final class Stages {
     BridgeInstaller.define(host.internals());
     snapshots = new Snapshots(host);
     census = new Census(host);
+    censusService = new CensusService(census, host);
     gc = GcFacts.empty(host.clock().nanos(), settings.get(Setting.WINDOW_NANOS));
 
     SampleCounts counts = new SampleCounts();
@@ -111,7 +116,7 @@ final class Stages {
             "probes/1",
             probes,
             "census/1",
-            census,
+            censusService,
             "labels/1",
             contexts.labels()));
   }
@@ -126,15 +131,18 @@ final class Stages {
   }
 
   /** Returns the sources, in the order in which they must add to a window. */
-  List<Source> open(Settings settings, boolean sampling) {
+  List<Source> open(Settings settings, boolean sampling) throws IOException {
+    if (monitor != null) {
+      monitor.close(); // In a full heap it may not have been stopped, and its log would grow.
+    }
     output.configure(settings);
     metrics.includeStandardOnes(
         settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
     List<Source> sources = new ArrayList<>();
     if (ProcessCounters.HAS_MANAGEMENT && (output.takesGcFigures() || settings.profiles("heap"))) {
       // Without the engine, the user has been told already of a folder that cannot be written.
-      sources.add(
-          new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {}));
+      monitor = new GcMonitor(host, settings, gc, engine.isPresent() ? Log::once : warning -> {});
+      sources.add(monitor);
     }
     if (sampling) {
       sources.addAll(openSampling(settings));
@@ -172,7 +180,7 @@ final class Stages {
       sources.add(new CensusProfiles(census, host, settings, virtualThreads, contexts::of));
     }
     probes.open(settings.get(Setting.STACK_DEPTH));
-    census.enableFastPath(settings.get(Setting.FAST_SNAPSHOTS));
+    censusService.enableFastPath(settings.get(Setting.FAST_SNAPSHOTS));
     snapshots.enable(settings.get(Setting.FAST_SNAPSHOTS));
     sources.addAll(List.of(probes, snapshots));
     return sources;

@@ -11,6 +11,7 @@ import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.Headroom;
 import dev.pilotlight.agent.jvm.Job;
 import dev.pilotlight.exporter.log.Log;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -32,7 +33,8 @@ final class WindowLoop {
   private final boolean paused;
   private final Clock clock = Clock.SYSTEM;
 
-  WindowLoop(Stages stages, Control control, Settings settings, Headroom headroom) {
+  WindowLoop(Stages stages, Control control, Settings settings, Headroom headroom)
+      throws IOException {
     this.headroom = headroom;
     this.paused = headroom.isShort();
     this.stages = stages;

@@ -10,13 +10,7 @@ public final class Gzip {
 
   public static byte[] compress(byte[] plain) throws IOException {
     ByteArrayOutputStream compressed = new ByteArrayOutputStream(plain.length / 6 + 64);
-    try (GZIPOutputStream out =
-        new GZIPOutputStream(compressed, 8192) {
-          {
-            // Level 6 takes about twice the time, for a few percent.
-            def.setLevel(3);
-          }
-        }) {
+    try (GZIPOutputStream out = new GZIPOutputStream(compressed, 8192)) {
       out.write(plain);
     }
     return compressed.toByteArray();

@@ -2,6 +2,7 @@ package dev.pilotlight.agent.aggregate;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 
@@ -14,6 +15,7 @@ import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 public final class Handoff<T> {
   private static final long HOLE_AFTER_NANOS = MILLISECONDS.toNanos(500);
 
+  private final LongAdder refusals = new LongAdder();
   private final int capacity;
   private volatile MpscAtomicArrayQueue<T> queue;
 
@@ -28,7 +30,16 @@ public final class Handoff<T> {
 
   /** Returns false if there is no room. */
   public boolean offer(T element) {
-    return queue.offer(element);
+    boolean queued = queue.offer(element);
+    if (!queued) {
+      refusals.increment();
+    }
+    return queued;
+  }
+
+  /** How often there was no room, since the last call. */
+  public long takeRefusals() {
+    return refusals.sumThenReset();
   }
 
   /** Hands over what is there now, and returns how many that was. */

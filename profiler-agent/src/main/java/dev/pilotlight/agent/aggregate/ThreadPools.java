@@ -38,10 +38,15 @@ public final class ThreadPools {
   }
 
   Labels labelsOf(String threadName) {
-    if (byThreadName.size() >= MAX_REMEMBERED_NAMES) {
-      byThreadName.clear();
+    Labels labels = byThreadName.get(threadName);
+    if (labels == null) {
+      if (byThreadName.size() >= MAX_REMEMBERED_NAMES) {
+        byThreadName.clear();
+      }
+      labels = labelsOfPool(poolOf(threadName));
+      byThreadName.put(threadName, labels);
     }
-    return byThreadName.computeIfAbsent(threadName, name -> labelsOfPool(poolOf(name)));
+    return labels;
   }
 
   Labels labelsOfPool(String pool) {

@@ -36,7 +36,12 @@ public final class Window {
   }
 
   public ProfileBuilder profile(Kind kind) {
-    return builders.computeIfAbsent(kind, key -> new ProfileBuilder(key, counts));
+    ProfileBuilder builder = builders.get(kind);
+    if (builder == null) {
+      builder = new ProfileBuilder(kind, counts);
+      builders.put(kind, builder);
+    }
+    return builder;
   }
 
   /** Adds a sample that the engine took, with what its thread was working on at the time. */

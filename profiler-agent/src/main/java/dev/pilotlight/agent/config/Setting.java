@@ -3,6 +3,7 @@ package dev.pilotlight.agent.config;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,12 +12,11 @@ import java.util.Set;
 public final class Setting<T> {
   private static final Map<String, Setting<?>> BY_NAME = new LinkedHashMap<>();
 
+  static final List<String> KINDS = List.of("cpu", "wall", "alloc", "lock", "heap", "threads");
+
   public static final Setting<Boolean> ENABLED = define("enabled", "true", Syntax.BOOLEAN);
   public static final Setting<Set<String>> PROFILES =
-      define(
-          "profiles",
-          "cpu,wall,alloc,lock,heap,threads",
-          Syntax.someOf("cpu", "wall", "alloc", "lock", "heap", "threads"));
+      define("profiles", String.join(",", KINDS), Syntax.someOf(KINDS));
   public static final Setting<Long> WINDOW_NANOS =
       define("window", "10s", Syntax.nanos("1s", "10m"));
   public static final Setting<Double> CPU_BUDGET_SHARE =

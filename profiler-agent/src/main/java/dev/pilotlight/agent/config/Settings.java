@@ -53,7 +53,8 @@ public final class Settings {
     // A comma starts the next setting, unless the name of a profile follows it.
     addPairs(
         typed,
-        agentArguments.split("(?i),(?!\\s*(cpu|wall|alloc|lock|heap|threads)[\\s\"']*(,|$))", 0),
+        agentArguments.split(
+            "(?i),(?!\\s*(" + String.join("|", Setting.KINDS) + ")[\\s\"']*(,|$))", 0),
         environment);
     Map<String, String> inFile = new HashMap<>();
     String[] lines =

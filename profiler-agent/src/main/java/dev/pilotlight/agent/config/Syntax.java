@@ -51,14 +51,14 @@ record Syntax<T>(String accepted, Function<String, T> parser) {
     return new Syntax<>(String.join(" or ", words), text -> word(text, List.of(words)));
   }
 
-  static Syntax<Set<String>> someOf(String... words) {
+  static Syntax<Set<String>> someOf(List<String> words) {
     return new Syntax<>(
         "a comma-separated list from " + String.join(",", words),
         text -> {
           Set<String> chosen = new HashSet<>();
           for (String item : text.split("[,\\s]+", 0)) {
             if (!item.isEmpty()) {
-              chosen.add(word(item, List.of(words)));
+              chosen.add(word(item, words));
             }
           }
           return Set.copyOf(chosen);

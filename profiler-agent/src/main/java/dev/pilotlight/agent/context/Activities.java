@@ -2,6 +2,7 @@ package dev.pilotlight.agent.context;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pilotlight.agent.jvm.Host;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -12,7 +13,6 @@ final class Activities {
   /** Scopes that are never closed must not grow without bound: the oldest go. */
   private static final int MAX_OPEN_LABELS = 32;
 
-  private static final boolean HAS_VIRTUAL_THREADS = Runtime.version().feature() >= 21;
   private static final ThreadLocal<@Nullable ThreadState> STATES = new ThreadLocal<>();
 
   private final Timelines timelines;
@@ -59,7 +59,7 @@ final class Activities {
   private ThreadState beforeChange() {
     ThreadState state = STATES.get();
     if (state == null) {
-      boolean virtual = HAS_VIRTUAL_THREADS && Mounts.isVirtual(Thread.currentThread());
+      boolean virtual = Host.HAS_VIRTUAL_THREADS && Mounts.isVirtual(Thread.currentThread());
       state = new ThreadState(virtual ? null : timelines.newTrack(lastSampleOfThread.get()));
       STATES.set(state);
     }
@@ -83,7 +83,7 @@ final class Activities {
   }
 
   @Nullable Activity of(Thread thread) {
-    ThreadState state = HAS_VIRTUAL_THREADS ? Mounts.stateOf(thread, STATES) : STATES.get();
+    ThreadState state = Host.HAS_VIRTUAL_THREADS ? Mounts.stateOf(thread, STATES) : STATES.get();
     return state == null ? null : state.activity();
   }
 }

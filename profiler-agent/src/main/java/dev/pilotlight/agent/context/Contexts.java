@@ -72,7 +72,7 @@ public final class Contexts implements Source {
   public void followSpans() {
     if (!tracing) {
       tracing = true;
-      hooks.start();
+      hooks.hookSpans();
     }
   }
 
@@ -107,15 +107,13 @@ public final class Contexts implements Source {
   @Override
   public void tick(Window window) throws IOException {
     tickNanos = host.clock().nanos();
-    timelines.tidy();
+    timelines.tidy(window.counts());
     if (tracing && ++ticks == TICKS_BEFORE_SECOND_LOOK) {
       hooks.hookLoadedClasses();
     }
     try {
       tracer.poll(otelAgentPresent).ifPresent(adoptIdentity);
-      if (!followingMounts
-          && Runtime.version().feature() >= 21
-          && (labelsUsed || hooks.hasSeenTracing())) {
+      if (!followingMounts && Host.HAS_VIRTUAL_THREADS && (labelsUsed || hooks.hasSeenTracing())) {
         followingMounts = true;
         Mounts.isVirtual(Thread.currentThread()); // Fails here, if it must, and not on a carrier.
         hooks.hookVirtualThreads();

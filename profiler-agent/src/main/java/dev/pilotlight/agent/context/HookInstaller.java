@@ -18,16 +18,16 @@ final class HookInstaller implements ClassFileTransformer {
   private final Instrumentation instrumentation;
   private final Set<Class<?>> done = Collections.newSetFromMap(new WeakHashMap<>());
   private volatile boolean tracingSeen;
+  private volatile boolean spansWanted;
   private volatile boolean virtualThreadsWanted;
+  private boolean installed;
 
   HookInstaller(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
   }
 
-  void start() {
-    // Loading this from inside a transformation would be circular.
-    Hooks.of("");
-    instrumentation.addTransformer(this, true);
+  void hookSpans() {
+    spansWanted = true;
     hookLoadedClasses();
   }
 
@@ -46,6 +46,11 @@ final class HookInstaller implements ClassFileTransformer {
    * later.
    */
   synchronized void hookLoadedClasses() {
+    if (!installed) {
+      installed = true;
+      Hooks.of(""); // Loading this from inside a transformation would be circular.
+      instrumentation.addTransformer(this, true);
+    }
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       String name = type.getName();
       boolean candidate =
@@ -63,7 +68,7 @@ final class HookInstaller implements ClassFileTransformer {
 
   private @Nullable Hooks hooksFor(String className) {
     Hooks hooks = Hooks.of(className);
-    return hooks == Hooks.VIRTUAL_THREAD && !virtualThreadsWanted ? null : hooks;
+    return (hooks == Hooks.VIRTUAL_THREAD ? virtualThreadsWanted : spansWanted) ? hooks : null;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.context;
 
+import dev.pilotlight.agent.jvm.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -30,18 +31,18 @@ final class Mounts {
     try {
       MethodHandles.Lookup lookup = MethodHandles.lookup();
       VIRTUAL_THREAD = Class.forName("java.lang.VirtualThread", false, null);
-      Field locals = Reflection.field(Thread.class, "threadLocals");
-      Field table = Reflection.field(locals.getType(), "table");
+      Field locals = Internals.field(Thread.class, "threadLocals");
+      Field table = Internals.field(locals.getType(), "table");
       LOCALS_OF =
           lookup.unreflectGetter(locals).asType(MethodType.methodType(Object.class, Thread.class));
       TABLE_OF =
           lookup
               .unreflectGetter(table)
               .asType(MethodType.methodType(Reference[].class, Object.class));
-      HASH_OF = lookup.unreflectGetter(Reflection.field(ThreadLocal.class, "threadLocalHashCode"));
+      HASH_OF = lookup.unreflectGetter(Internals.field(ThreadLocal.class, "threadLocalHashCode"));
       VALUE_OF =
           lookup
-              .unreflectGetter(Reflection.field(table.getType().getComponentType(), "value"))
+              .unreflectGetter(Internals.field(table.getType().getComponentType(), "value"))
               .asType(MethodType.methodType(Object.class, Reference.class));
       TRACK_OF_CARRIER = newCarrierLocal();
     } catch (ReflectiveOperationException e) {

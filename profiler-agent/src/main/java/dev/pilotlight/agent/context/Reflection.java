@@ -1,6 +1,5 @@
 package dev.pilotlight.agent.context;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,12 +34,6 @@ final class Reflection {
       MEMBERS.get(type).put(name, method);
     }
     return method.invoke(target);
-  }
-
-  static Field field(Class<?> type, String name) throws NoSuchFieldException {
-    Field field = type.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.pilotlight.agent.context;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pilotlight.agent.jvm.Internals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -68,7 +69,7 @@ final class SdkSpans {
     Method setAttribute = type.getMethod("setAttribute", String.class, String.class);
     Method context = setAttribute.getDeclaringClass().getMethod("getSpanContext");
     return new Handles(
-        lookup.unreflectGetter(Reflection.field(type, "lock")).asType(GETTER),
+        lookup.unreflectGetter(Internals.field(type, "lock")).asType(GETTER),
         MethodHandles.filterReturnValue(
                 lookup.unreflect(context),
                 lookup.unreflect(context.getReturnType().getMethod("getSpanId")))

@@ -3,6 +3,7 @@ package dev.pilotlight.agent.context;
 import dev.pilotlight.agent.aggregate.ContextHistory;
 import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.aggregate.SampleContext;
+import dev.pilotlight.agent.aggregate.SampleCounts;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class Timelines implements ContextHistory {
   private final Map<Long, Track> tracks = new ConcurrentHashMap<>();
   private final Map<Long, NavigableMap<Long, Track.Stretch>> byThreadAndEnd = new HashMap<>();
   private int stretches;
+  private long forgotten;
 
   Track newTrack(ByteBuffer lastSample) {
     Track track = new Track(lastSample, reports);
@@ -56,12 +58,19 @@ final class Timelines implements ContextHistory {
             byThreadAndEnd
                 .computeIfAbsent(stretch.threadId(), id -> new TreeMap<>())
                 .put(stretch.toNanos(), stretch);
+          } else {
+            forgotten++;
           }
         });
   }
 
-  void tidy() {
+  void tidy(SampleCounts counts) {
     drain();
+    forgotten += reports.takeRefusals();
+    if (forgotten > 0) {
+      counts.folded.add("links", forgotten);
+      forgotten = 0;
+    }
     tracks.values().removeIf(track -> !track.thread.isAlive());
   }
 

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.context;
 
+import dev.pilotlight.agent.jvm.Internals;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +38,7 @@ final class TracerIdentity {
     Object owner =
         found.getClass().getName().endsWith("SdkSpan")
             ? found
-            : Reflection.field(found.getClass(), "sharedState").get(found);
+            : Internals.field(found.getClass(), "sharedState").get(found);
     Map<String, String> identity = new HashMap<>();
     Object attributes = Reflection.call(Reflection.call(owner, "getResource"), "getAttributes");
     ((Map<?, ?>) Reflection.call(attributes, "asMap"))
@@ -56,7 +57,7 @@ final class TracerIdentity {
     } catch (ClassNotFoundException notStartedYet) {
       return null;
     }
-    Object global = Reflection.field(type, "globalOpenTelemetry").get(null);
+    Object global = Internals.field(type, "globalOpenTelemetry").get(null);
     Object provider = global == null ? null : Reflection.call(global, "getTracerProvider");
     return provider != null && provider.getClass().getName().contains("Obfuscated")
         ? Reflection.call(provider, "unobfuscate")

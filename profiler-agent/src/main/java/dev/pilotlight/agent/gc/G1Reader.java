@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** G1: promotion and marked bytes from the log, and rougher figures from notifications alone. */
 final class G1Reader implements CollectorReader {
-  /** The table has a line for each region. With more, it adds over 10 ms to a pause. */
+  /**
+   * The table has a line for each region. With more, it adds about 10 ms to a cycle's two pauses.
+   */
   static final int MAX_LOGGED_REGIONS = 2_560;
 
   private static final int WINDOWS_PER_LOGGED_MARKING = 6;
@@ -21,7 +23,8 @@ final class G1Reader implements CollectorReader {
           "Old (?:PLAB allocation:.*?, used|other allocation:.*?, direct allocated): (\\d{1,18})B");
 
   /** What the log says of one young pause. */
-  private record Logged(long endNanos, long copiedToOldBytes, boolean mixed, boolean failed) {}
+  private record Logged(
+      long startNanos, long endNanos, long copiedToOldBytes, boolean mixed, boolean failed) {}
 
   private final GcFacts facts;
   private final PromotionModel model;
@@ -90,7 +93,7 @@ final class G1Reader implements CollectorReader {
         copiedLines++;
       }
     } else if (text.startsWith("Pause Young")) {
-      onYoungLine(text, nanos);
+      onYoungLine(line, nanos);
     } else if (text.equals("Concurrent Mark Cycle")) {
       markingStartNanos = nanos;
     } else if (text.startsWith("Pause Remark") || text.startsWith("Pause Cleanup")) {
@@ -102,6 +105,7 @@ final class G1Reader implements CollectorReader {
     if (copiedLines == 2 && logged.size() < Notifications.MAX_WAITING) {
       logged.addLast(
           new Logged(
+              LoggedPauses.parse(text, nanos).map(LoggedPauses.Timing::startNanos).orElse(nanos),
               nanos,
               copiedToOldBytes,
               text.contains("(Mixed)"),
@@ -162,7 +166,11 @@ final class G1Reader implements CollectorReader {
     while (!logged.isEmpty() && logged.getFirst().endNanos() < gc.endNanos() - NEAR_NANOS) {
       logged.removeFirst();
     }
-    Logged log = logged.pollFirst();
+    // If this collection has no line, the first is a later one's.
+    Logged log =
+        !logged.isEmpty() && logged.getFirst().startNanos() < gc.endNanos() + NEAR_NANOS
+            ? logged.removeFirst()
+            : null;
     logWorks = log != null;
     if (log == null) {
       // Humongous arrays made since the last collection are taken to die in this one.

@@ -5,7 +5,7 @@ import java.lang.management.MemoryType;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** What the GC monitor has found out, for any thread to read. */
+/** What the GC monitor has found out. Owned by the window thread. */
 public record GcFacts(Promotion promotion, LiveSet liveSet, Pauses pauses, Sweeps sweeps) {
   public static GcFacts empty(long startNanos, long windowNanos) {
     return new GcFacts(

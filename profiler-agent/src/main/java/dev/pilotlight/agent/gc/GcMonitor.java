@@ -28,18 +28,19 @@ public final class GcMonitor implements Source {
   private final List<GcEvent> waiting = new ArrayList<>();
   private @Nullable GcLog log;
   private String logSelection = "";
-  private long collectedNanos;
+  private long usedBytes = Long.MAX_VALUE;
   private long countedNanos;
   private long allocatedBytes;
 
   /** Bytes a nanosecond, between the last two ticks that saw a collection. */
   private double allocationRate;
 
+  private long bytesPerCollection;
+
   public GcMonitor(Host host, Settings settings, GcFacts facts, Consumer<String> warnings) {
     this.host = host;
     this.facts = facts;
-    this.collectedNanos = host.clock().nanos();
-    this.countedNanos = collectedNanos;
+    this.countedNanos = host.clock().nanos();
     this.allocatedBytes = host.counters().allocatedBytes();
     this.notifications = new Notifications(host.clock());
     this.reader = readerFor(notifications.names(), settings);
@@ -96,11 +97,8 @@ public final class GcMonitor implements Source {
   @Override
   public void tick(Window window) throws IOException {
     // In this order, since a collection's lines are written before it is notified.
-    List<GcEvent> events = notifications.drain(window.counts());
-    if (!events.isEmpty()) {
-      waiting.addAll(events);
-      measureAllocation(events);
-    }
+    notifications.drainTo(waiting, window.counts());
+    measureAllocation();
     readLog();
     while (!waiting.isEmpty()) {
       onEvent(waiting.remove(0));
@@ -112,17 +110,19 @@ public final class GcMonitor implements Source {
     tick(window);
   }
 
-  private void measureAllocation(List<GcEvent> events) {
-    for (GcEvent gc : events) {
-      if (gc.type() != GcEvent.Type.PAUSE) {
-        long nowNanos = host.clock().nanos();
-        long allocated = host.counters().allocatedBytes();
-        allocationRate =
-            (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - countedNanos);
-        countedNanos = nowNanos;
-        allocatedBytes = allocated;
-        return;
-      }
+  private void measureAllocation() {
+    int collections = 0;
+    for (GcEvent gc : waiting) {
+      collections += gc.type() == GcEvent.Type.PAUSE ? 0 : 1;
+    }
+    if (collections > 0) {
+      long nowNanos = host.clock().nanos();
+      long allocated = host.counters().allocatedBytes();
+      allocationRate =
+          (double) (allocated - allocatedBytes) / (double) Math.max(1, nowNanos - countedNanos);
+      bytesPerCollection = (allocated - allocatedBytes) / collections;
+      countedNanos = nowNanos;
+      allocatedBytes = allocated;
     }
   }
 
@@ -154,7 +154,9 @@ public final class GcMonitor implements Source {
       facts.pauses().add(loggedPauses.refine(gc));
     }
     if (gc.type() != GcEvent.Type.PAUSE) {
-      long garbageBytes = (long) (allocationRate * (double) (gc.endNanos() - collectedNanos));
+      // Nothing is freed between two pauses, but a cycle frees while the application allocates.
+      long garbageBytes =
+          gc.type() == GcEvent.Type.CYCLE ? bytesPerCollection : gc.before().total() - usedBytes;
       facts
           .sweeps()
           .add(
@@ -163,19 +165,22 @@ public final class GcMonitor implements Source {
                   Math.max(garbageBytes, gc.before().eden()),
                   gc.after().young(),
                   gc.after().total()));
-      collectedNanos = gc.endNanos();
+      usedBytes = gc.after().total();
     }
     reader.onEvent(gc, allocationRate);
   }
 
   @Override
   public void stop(Window window) throws IOException {
-    try (Notifications listening = notifications) {
-      tick(window);
-    } finally {
-      if (log != null) {
-        log.close();
-      }
+    tick(window);
+    close();
+  }
+
+  /** It may be called again. */
+  public void close() throws IOException {
+    try (GcLog closing = log) {
+      log = null;
+      notifications.close();
     }
   }
 }

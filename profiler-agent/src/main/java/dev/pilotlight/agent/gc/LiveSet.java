@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** The readings of the live set, and what they say together. Thread-safe. */
+/** The readings of the live set, and what they say together. Owned by the window thread. */
 public final class LiveSet {
   private static final int RECENT_WINDOWS = 60;
 
@@ -21,7 +21,7 @@ public final class LiveSet {
     this.windowNanos = windowNanos;
   }
 
-  synchronized void add(long bytes, Quality quality, long nanos) {
+  void add(long bytes, Quality quality, long nanos) {
     Reading reading = new Reading(bytes, quality, nanos);
     latest.put(quality, reading);
     if (quality != Quality.UNCOLLECTED) {
@@ -30,7 +30,7 @@ public final class LiveSet {
   }
 
   /** The best reading among those that are not much older than the newest. */
-  public synchronized Optional<Reading> current() {
+  public Optional<Reading> current() {
     long newestNanos = latest.values().stream().mapToLong(Reading::nanos).max().orElse(0);
     return latest.values().stream()
         .filter(reading -> newestNanos - reading.nanos() <= RECENT_WINDOWS * windowNanos)
@@ -48,7 +48,7 @@ public final class LiveSet {
   }
 
   /** Bytes a second, if the best quality that has enough readings shows lasting growth. */
-  public synchronized OptionalDouble growth(long nowNanos) {
+  public OptionalDouble growth(long nowNanos) {
     for (Map.Entry<Quality, LeakTrend> trend : trends.entrySet()) {
       if (trend.getValue().hasEnoughReadings(nowNanos)) {
         OptionalDouble growth = trend.getValue().bytesPerSecond();

@@ -2,13 +2,10 @@ package dev.pilotlight.agent.gc;
 
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Clock;
-import java.io.Closeable;
-import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The collectors' notifications. The JVM's one notification thread, which the application's own
  * listeners share, only queues them; the window thread takes them.
  */
-final class Notifications implements NotificationListener, Closeable {
+final class Notifications implements NotificationListener {
   private static final long MILLI = 1_000_000;
 
   /** A tick's worth. Each is about 8 kB, and no collector that leaves time to work makes more. */
@@ -73,15 +70,15 @@ final class Notifications implements NotificationListener, Closeable {
     }
   }
 
-  List<GcEvent> drain(SampleCounts counts) {
-    List<GcEvent> events = new ArrayList<>();
+  /** In a full heap, what has not been added stays queued. */
+  void drainTo(List<GcEvent> events, SampleCounts counts) {
     for (int waiting = queue.size(); waiting > 0; waiting--) {
-      events.add(read(queue.remove()));
+      events.add(read(queue.element()));
+      queue.remove();
     }
     if (overflows.get() > 0) {
       counts.dropped.add("gc_notification", overflows.getAndSet(0));
     }
-    return events;
   }
 
   /** {@code GarbageCollectionNotificationInfo.from} would check and convert every memory pool. */
@@ -137,13 +134,12 @@ final class Notifications implements NotificationListener, Closeable {
     return new GcEvent.Heap(used[0], used[1], used[2]);
   }
 
-  @Override
-  public void close() throws IOException {
+  void close() {
     for (GarbageCollectorMXBean bean : beans) {
       try {
         ((NotificationEmitter) bean).removeNotificationListener(this);
-      } catch (ListenerNotFoundException e) {
-        throw new IOException(e);
+      } catch (ListenerNotFoundException closedBefore) {
+        // Nothing is left to do.
       }
     }
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The pauses of the collector. Thread-safe. */
+/** The pauses of the collector. Owned by the window thread. */
 public final class Pauses {
   private static final int MAX_WAITING = 16_384;
 
@@ -16,7 +16,7 @@ public final class Pauses {
   private long totalNanos;
   private @Nullable Pause last;
 
-  synchronized void add(Pause pause) {
+  void add(Pause pause) {
     totalNanos += pause.durationNanos();
     last = pause;
     if (waiting.size() < MAX_WAITING) {
@@ -25,17 +25,17 @@ public final class Pauses {
   }
 
   /** Returns the pauses since the last call. */
-  public synchronized List<Pause> drain() {
+  public List<Pause> drain() {
     List<Pause> drained = waiting;
     waiting = new ArrayList<>();
     return drained;
   }
 
-  public synchronized long totalNanos() {
+  public long totalNanos() {
     return totalNanos;
   }
 
-  public synchronized Optional<Pause> last() {
+  public Optional<Pause> last() {
     return Optional.ofNullable(last);
   }
 }

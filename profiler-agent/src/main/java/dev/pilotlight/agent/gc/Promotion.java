@@ -2,7 +2,7 @@ package dev.pilotlight.agent.gc;
 
 import java.util.Optional;
 
-/** The bytes promoted to the old generation since the start. Thread-safe. */
+/** The bytes promoted to the old generation since the start. Owned by the window thread. */
 public final class Promotion {
   /** The imputed bytes are a part of all the bytes. */
   public record Totals(long bytes, long imputedBytes) {}
@@ -11,18 +11,18 @@ public final class Promotion {
   private long imputedBytes;
   private boolean known;
 
-  synchronized void add(long measured, long imputed) {
+  void add(long measured, long imputed) {
     bytes += measured + imputed;
     imputedBytes += imputed;
     known = true;
   }
 
   /** Until the next collection that can be measured. */
-  synchronized void loseTrack() {
+  void loseTrack() {
     known = false;
   }
 
-  public synchronized Optional<Totals> totals() {
+  public Optional<Totals> totals() {
     return known ? Optional.of(new Totals(bytes, imputedBytes)) : Optional.empty();
   }
 }

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** What the latest collections mean for objects that were sampled before them. Thread-safe. */
+/**
+ * What the latest collections mean for objects that were sampled before them. Owned by the window
+ * thread.
+ */
 public final class Sweeps {
   private static final int REMEMBERED = 512;
 
@@ -20,30 +23,30 @@ public final class Sweeps {
 
   private final Deque<Sweep> latest = new ArrayDeque<>();
   private OptionalLong oldStartNanos = OptionalLong.empty();
-  private volatile long largestYoungBytes = Long.MAX_VALUE;
+  private long largestYoungBytes = Long.MAX_VALUE;
 
-  synchronized void add(Sweep sweep) {
+  void add(Sweep sweep) {
     latest.addLast(sweep);
     if (latest.size() > REMEMBERED) {
       latest.removeFirst();
     }
   }
 
-  synchronized void oldCollected(long startNanos) {
+  void oldCollected(long startNanos) {
     oldStartNanos = OptionalLong.of(startNanos);
   }
 
-  public synchronized Optional<Sweep> latest() {
+  public Optional<Sweep> latest() {
     return Optional.ofNullable(latest.peekLast());
   }
 
   /** Oldest first. */
-  public synchronized List<Sweep> since(long nanos) {
+  public List<Sweep> since(long nanos) {
     return latest.stream().filter(sweep -> sweep.startNanos() - nanos > 0).toList();
   }
 
   /** When the latest finished collection of old objects started. */
-  public synchronized OptionalLong oldStartNanos() {
+  public OptionalLong oldStartNanos() {
     return oldStartNanos;
   }
 

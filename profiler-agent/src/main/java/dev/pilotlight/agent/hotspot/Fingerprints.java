@@ -3,6 +3,7 @@ package dev.pilotlight.agent.hotspot;
 import static dev.pilotlight.agent.hotspot.Layout.WORD;
 import static dev.pilotlight.agent.hotspot.VmStructs.MEMORY;
 
+import dev.pilotlight.agent.jvm.Host;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import jdk.internal.misc.Unsafe;
@@ -30,12 +31,11 @@ public final class Fingerprints {
               long.class,
               long.class)
           .bindTo(MEMORY);
-  private static final boolean HAS_VIRTUAL_THREADS = Runtime.version().feature() >= 21;
   private static final MethodHandle CARRIER =
-      handle(Thread.class, HAS_VIRTUAL_THREADS ? "currentCarrierThread" : "currentThread");
+      handle(Thread.class, Host.HAS_VIRTUAL_THREADS ? "currentCarrierThread" : "currentThread");
   private static final long THIS_METHOD = Layout.method(Fingerprints.class, "ofCaller");
   private static final long CONTINUATION_ENTRY =
-      HAS_VIRTUAL_THREADS
+      Host.HAS_VIRTUAL_THREADS
           ? Layout.method(Layout.jdkClass("jdk.internal.vm.Continuation"), "enterSpecial")
           : 0;
 

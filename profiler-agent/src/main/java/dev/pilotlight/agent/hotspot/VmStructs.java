@@ -85,7 +85,7 @@ final class VmStructs {
         .orElseThrow(() -> new NoSuchElementException(names[0]));
   }
 
-  static String string(long address) {
+  private static String string(long address) {
     StringBuilder text = new StringBuilder();
     for (long next = address; MEMORY.getByte(next) != 0; next++) {
       text.append((char) MEMORY.getByte(next));

@@ -12,6 +12,8 @@ public record Host(
     WorkFiles files,
     Internals internals,
     Neighbours neighbours) {
+  public static final boolean HAS_VIRTUAL_THREADS = Runtime.version().feature() >= 21;
+
   public static Host of(Instrumentation instrumentation, Optional<Path> workDir)
       throws ClassNotFoundException {
     Internals internals = new Internals(instrumentation);

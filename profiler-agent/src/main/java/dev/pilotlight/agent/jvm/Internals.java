@@ -1,6 +1,7 @@
 package dev.pilotlight.agent.jvm;
 
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
 import java.net.URI;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,13 @@ public final class Internals {
     Map<String, Set<Module>> toUs = Map.of(type.getPackageName(), Set.of(OURS));
     instrumentation.redefineModule(type.getModule(), Set.of(), toUs, toUs, Set.of(), Map.of());
     return type;
+  }
+
+  /** A declared field, made accessible. A JDK class must have been opened first. */
+  public static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+    Field field = owner.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
   }
 
   /**

@@ -49,6 +49,10 @@ final class AdaptiveInterval {
     return isOn() ? load / (double) interval : 0;
   }
 
+  double fixedSamplesIn(double load) {
+    return min == max ? samplesIn(load) : 0;
+  }
+
   void observe(double load, double seconds) {
     ageSeconds += seconds;
     latestRate = load / seconds;

@@ -41,6 +41,10 @@ final class Budget {
   private long observedNanos;
   private long governedNanos;
   private long allocatedBytes;
+  private long cpuNanos;
+
+  /** In this window, at intervals that the governor cannot widen. */
+  private double fixedSamples;
 
   Budget(Settings settings, Watchers watchers, Host host) {
     this.meter = new CostMeter(host, settings);
@@ -49,6 +53,7 @@ final class Budget {
     this.observedNanos = host.clock().nanos();
     this.governedNanos = observedNanos;
     this.allocatedBytes = counters.allocatedBytes();
+    this.cpuNanos = counters.cpuNanos();
     long windowNanos = settings.get(Setting.WINDOW_NANOS);
     cpu =
         choose(
@@ -103,17 +108,19 @@ final class Budget {
     observedNanos = nowNanos;
     double samples = cpu.samplesIn(processors * nanos);
     if (alloc.isOn()) {
-      double bytes = (double) -allocatedBytes;
-      allocatedBytes = counters.allocatedBytes();
-      bytes += (double) allocatedBytes;
+      long allocated = counters.allocatedBytes();
+      double bytes = (double) (allocated - allocatedBytes);
+      allocatedBytes = allocated;
       alloc.observe(bytes, nanos / 1e9);
       samples += alloc.samplesIn(bytes);
+      fixedSamples += alloc.fixedSamplesIn(bytes);
     }
     if (wall.isOn()) {
       double threadNanos = threads.platformThreadCount() * nanos;
       wall.observe(threadNanos, nanos / 1e9);
       meter.addWallVisits(wall.samplesIn(threadNanos));
       samples += wall.samplesIn(threadNanos);
+      fixedSamples += wall.fixedSamplesIn(threadNanos);
     }
     return samples;
   }
@@ -125,12 +132,17 @@ final class Budget {
   boolean govern(long nowNanos, SamplerStatus status) {
     long elapsedNanos = Math.max(1, nowNanos - governedNanos);
     governedNanos = nowNanos;
-    Cost cost = meter.take(elapsedNanos);
+    long cpuNow = counters.cpuNanos();
+    fixedSamples += cpu.fixedSamplesIn((double) (cpuNow - cpuNanos));
+    cpuNanos = cpuNow;
+    Cost cost = meter.take(elapsedNanos, fixedSamples);
+    fixedSamples = 0;
     status.cost(cost);
     if (!governor.observe(cost, elapsedNanos / 1e9)) {
       return false;
     }
-    for (AdaptiveInterval interval : List.of(cpu, wall, alloc, lock)) {
+    cpu.slowdown(governor.cpuSlowdown());
+    for (AdaptiveInterval interval : List.of(wall, alloc, lock)) {
       interval.slowdown(governor.slowdown());
     }
     return true;

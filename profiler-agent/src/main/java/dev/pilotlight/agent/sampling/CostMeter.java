@@ -33,6 +33,7 @@ final class CostMeter {
 
   private long threadNanos;
   private double engineNanos;
+  private double samplesAndVisits;
 
   CostMeter(Host host, Settings settings) {
     this.host = host;
@@ -42,19 +43,24 @@ final class CostMeter {
   }
 
   void addSamples(long samples, long walkNanos) {
+    samplesAndVisits += (double) samples;
     engineNanos +=
         (double) (samples * NANOS_PER_SAMPLE + Math.min(walkNanos, samples * MAX_MEAN_WALK_NANOS));
   }
 
   void addWallVisits(double visits) {
+    samplesAndVisits += visits;
     engineNanos += visits * NANOS_PER_WALL_VISIT;
   }
 
   /** The cost since the last call, which was so long ago. */
-  Cost take(long elapsedNanos) {
+  Cost take(long elapsedNanos, double fixedSamples) {
     long threadsNow = threadNanos();
     double nanos = (double) (threadsNow - threadNanos) + engineNanos;
-    double samplingNanos = Math.min(nanos, CONVERSION_FACTOR * engineNanos);
+    double samplingNanos =
+        Math.min(nanos, CONVERSION_FACTOR * engineNanos)
+            * Math.max(0, 1 - fixedSamples / Math.max(1, samplesAndVisits));
+    samplesAndVisits = 0;
     threadNanos = threadsNow;
     engineNanos = 0;
     return new Cost(

@@ -29,7 +29,7 @@ final class PendingDraws {
 
   /** The interval to which the thread's next sample belongs. */
   long take(long threadId) {
-    Long drawnAt = intervalByThreadId.remove(threadId);
+    Long drawnAt = intervalByThreadId.isEmpty() ? null : intervalByThreadId.remove(threadId);
     return drawnAt == null ? currentBytes : drawnAt;
   }
 }

@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -49,9 +48,9 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
 
   private final Map<String, ProbeRecorder> byName = new ConcurrentHashMap<>();
   private final Handoff<Capture> queue = new Handoff<>(4096);
-  private final LongAdder overflows = new LongAdder();
+
   private volatile int maxDepth;
-  private volatile @Nullable String refusal;
+  private final Handoff<String> refusals = new Handoff<>(64);
 
   // Owned by the window thread.
   private final Map<StackTraceElement, Frame> frames = new HashMap<>();
@@ -79,13 +78,13 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
       return probe;
     }
     // The window thread says it: this one belongs to the application.
-    refusal =
+    refusals.offer(
         "probe '"
             + name
             + "' is ignored: "
             + (probe == null
                 ? "there are " + MAX_PROBES + " probes already"
-                : "that name has another unit");
+                : "that name has another unit"));
     return value -> {};
   }
 
@@ -95,12 +94,8 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
 
   boolean offer(ProbeRecorder probe, StackSnapshot stack, double weight) {
     Thread thread = Thread.currentThread();
-    boolean queued =
-        queue.offer(new Capture(probe, stack, weight, thread.getName(), contextOf.apply(thread)));
-    if (!queued) {
-      overflows.increment();
-    }
-    return queued;
+    return queue.offer(
+        new Capture(probe, stack, weight, thread.getName(), contextOf.apply(thread)));
   }
 
   @Override
@@ -124,10 +119,7 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
                   probe.retune(
                       (double) CAPTURES_PER_SECOND / (double) inUse, Math.min(seconds, 1.5)));
     }
-    String message = refusal;
-    if (message != null) {
-      Log.once(message);
-    }
+    refusals.drain(Log::once);
   }
 
   @Override
@@ -163,7 +155,7 @@ public final class Probes implements BiFunction<String, String, LongConsumer>, S
     for (ProbeRecorder probe : byName.values()) {
       window.profile(probe.kind).add(NO_ROOM, Labels.NONE, null, 0, probe.overflow.sumThenReset());
     }
-    long overflowed = overflows.sumThenReset();
+    long overflowed = queue.takeRefusals();
     if (queued + overflowed > 0) {
       window.countRecorded(queued + overflowed);
       window.counts().taken.add("probe", queued + overflowed);

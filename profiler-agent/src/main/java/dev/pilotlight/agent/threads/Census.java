@@ -17,17 +17,15 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a census on another thread, so that the caller can leave at its deadline even if one
- * thread's stack cannot be had. It is also the API's {@code census} service. Thread-safe.
+ * thread's stack cannot be had. Thread-safe.
  */
-public final class Census
-    implements BiFunction<Predicate<Thread>, Long, List<Map<String, Object>>> {
+public final class Census {
   /** Before JDK 21, asking for another thread's stack stops all threads. */
   public static final boolean STOPS_ONE_THREAD_AT_A_TIME = Runtime.version().feature() >= 21;
 
@@ -56,48 +54,8 @@ public final class Census
   private final Host host;
   private Optional<VirtualThreads> virtualThreads = Optional.empty();
 
-  private volatile boolean fastPath;
-
   public Census(Host host) {
     this.host = host;
-  }
-
-  public void enableFastPath(boolean enabled) {
-    fastPath = enabled;
-  }
-
-  @Override
-  public List<Map<String, Object>> apply(Predicate<Thread> filter, Long timeoutNanos) {
-    Result result =
-        take(
-            new Request(
-                filter,
-                thread -> "",
-                thread -> null,
-                Integer.MAX_VALUE,
-                Integer.MAX_VALUE,
-                timeoutNanos,
-                fastPath),
-            work -> host.threads().create("census", work).start());
-    List<Map<String, Object>> answer =
-        new ArrayList<>(List.of(Map.of("complete", result.complete())));
-    result
-        .groups()
-        .forEach(
-            (place, count) ->
-                answer.add(
-                    Map.of(
-                        "count",
-                        Math.round(count.threads()),
-                        "state",
-                        place.state(),
-                        "virtual",
-                        place.virtual(),
-                        "frames",
-                        place.frames(),
-                        "example",
-                        count.exampleName())));
-    return answer;
   }
 
   Result take(Request request, Executor worker) {

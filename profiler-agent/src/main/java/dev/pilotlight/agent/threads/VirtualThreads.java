@@ -31,29 +31,25 @@ final class VirtualThreads {
   VirtualThreads(Internals internals) throws ReflectiveOperationException {
     virtualType = internals.open("java.lang.VirtualThread");
     flockType = internals.open("jdk.internal.misc.ThreadFlock");
-    carrier = field(virtualType, "carrierThread");
-    headScope = field(Thread.class, "headStackableScopes");
-    previousScope = field(internals.open("jdk.internal.vm.StackableScope"), "previous");
+    carrier = Internals.field(virtualType, "carrierThread");
+    headScope = Internals.field(Thread.class, "headStackableScopes");
+    previousScope = Internals.field(internals.open("jdk.internal.vm.StackableScope"), "previous");
     Class<?> containers = internals.open("jdk.internal.vm.ThreadContainers");
-    registry = (Set<? extends Reference<?>>) field(containers, "CONTAINER_REGISTRY").get(null);
+    registry =
+        (Set<? extends Reference<?>>) Internals.field(containers, "CONTAINER_REGISTRY").get(null);
     Class<?> root = containers.getMethod("root").invoke(null).getClass();
     ofRoot =
         (Boolean) containers.getMethod("trackAllThreads").invoke(null)
-            ? Optional.of((Set<Thread>) field(root, "VTHREADS").get(null))
+            ? Optional.of((Set<Thread>) Internals.field(root, "VTHREADS").get(null))
             : Optional.empty();
 
     Class<?> executor = internals.open("java.util.concurrent.ThreadPerTaskExecutor");
     Class<?> shared = internals.open("jdk.internal.vm.SharedThreadContainer");
     Class<?> scope = internals.open("jdk.internal.misc.ThreadFlock$ThreadContainerImpl");
-    pathsToMembers.put(executor, List.of(field(executor, "threads")));
-    pathsToMembers.put(shared, List.of(field(shared, "virtualThreads")));
-    pathsToMembers.put(scope, List.of(field(scope, "flock"), field(flockType, "threads")));
-  }
-
-  private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
-    Field field = owner.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
+    pathsToMembers.put(executor, List.of(Internals.field(executor, "threads")));
+    pathsToMembers.put(shared, List.of(Internals.field(shared, "virtualThreads")));
+    pathsToMembers.put(
+        scope, List.of(Internals.field(scope, "flock"), Internals.field(flockType, "threads")));
   }
 
   /** False under {@code -Djdk.trackAllThreads=false}, where only executors keep lists. */

@@ -75,6 +75,20 @@ class ReadersTest {
   }
 
   @Test
+  void aCollectionWithoutALineLeavesTheNextOneItsOwn() {
+    G1Reader reader = new G1Reader(facts, 1 << 20, false, true, SECOND);
+    Stream.of(
+            "Old PLAB allocation: allocated: 9B, wasted: 0B, unused: 0B, used: 5000B",
+            "Old other allocation: regions filled: 1, direct allocated: 0B",
+            "Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(64M) 1.000ms")
+        .forEach(line -> reader.onLine("GC(2) " + line, 2 * SECOND));
+    reader.onEvent(young(1_000, 4096, 4096, 0, 1), 0);
+    assertThat(facts.promotion().totals().orElseThrow().bytes()).isEqualTo(1_024);
+    reader.onEvent(young(2_000, 4096, 4097, 0, 1), 0);
+    assertThat(facts.promotion().totals().orElseThrow().bytes()).isEqualTo(6_024);
+  }
+
+  @Test
   void aRequestedFullCollectionIsNotImputed() {
     CollectorReader reader = new StopTheWorldReader(facts, new PromotionModel(facts.promotion()));
     reader.onEvent(young(1, 100_000, 100_000, 0, 100_000), 0);

@@ -2,6 +2,7 @@ package dev.pilotlight.agent.sampling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GovernorTest {
@@ -26,7 +27,13 @@ class GovernorTest {
   void backsOffFarEnoughInOneStepAndStaysThere() {
     assertThat(run(3, 0.2, 2)).isEqualTo(1);
     assertThat(run(1_000, 0.2, 2)).isZero();
-    assertThat(governor.slowdown()).isEqualTo(4);
+    assertThat(List.of(governor.slowdown(), governor.cpuSlowdown())).containsExactly(4, 1);
+  }
+
+  @Test
+  void theWindowAfterAChangeDoesNotCount() {
+    run(3, 0.2, 2);
+    assertThat(run(1, 5, 2)).isZero();
   }
 
   @Test
@@ -38,9 +45,9 @@ class GovernorTest {
   @Test
   void stopsAtTheFloorAndComesBackAStepAMinute() {
     run(100, 0.2, 1_000);
-    assertThat(governor.slowdown()).isEqualTo(8);
+    assertThat(List.of(governor.slowdown(), governor.cpuSlowdown())).containsExactly(8, 4);
     assertThat(run(6, 0.2, 0.2)).isEqualTo(1);
-    assertThat(run(12, 0.2, 0.2)).isEqualTo(2);
+    assertThat(run(21, 0.2, 0.2)).isEqualTo(3);
     assertThat(governor.slowdown()).isEqualTo(1);
   }
 

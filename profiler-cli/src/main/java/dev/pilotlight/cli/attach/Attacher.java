@@ -27,6 +27,8 @@ public final class Attacher {
 
   private static final int SIGQUIT_BIT = 1 << 2;
 
+  private static final boolean HAS_PROC = Files.exists(Path.of("/proc/self"));
+
   private final Path jar;
   private final String arguments;
 
@@ -47,7 +49,7 @@ public final class Attacher {
   }
 
   public void attach(long pid) throws BadInput {
-    if (Files.exists(Path.of("/proc/self")) && !isReadyJvm(pid)) {
+    if (HAS_PROC && !isReadyJvm(pid)) {
       throw new BadInput(
           "process " + pid + " is not a running JVM of this user that can be attached to");
     }
@@ -75,7 +77,10 @@ public final class Attacher {
   }
 
   /** A handle stands for a process's id and its start, so a restart under the same id is seen. */
-  public void watch() throws InterruptedException {
+  public void watch() throws BadInput, InterruptedException {
+    if (!HAS_PROC) {
+      throw new BadInput("--watch needs Linux; give a process id instead");
+    }
     Map<ProcessHandle, Integer> attempts =
         new HashMap<>(Map.of(ProcessHandle.current(), MAX_ATTEMPTS));
     while (true) {

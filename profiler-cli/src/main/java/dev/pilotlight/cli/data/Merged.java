@@ -94,7 +94,7 @@ public final class Merged {
         .toList();
   }
 
-  /** Go's exported functions are capitalised too, but its files have no instance. */
+  /** Only our own profiles, which have an instance, put a class at the leaf. */
   private boolean isClass(String frame) {
     return !timesByInstance.containsKey("") && !frame.startsWith("[");
   }

@@ -1,5 +1,6 @@
 package dev.pilotlight.cli.data;
 
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,11 @@ public record Series(
 
   public long middleMillis() {
     return startMillis + durationMillis / 2;
+  }
+
+  /** CPU ticks say nothing new beside CPU time. */
+  public static boolean isRedundant(String type, Collection<String> allTypes) {
+    return type.equals("samples") && allTypes.contains("cpu");
   }
 
   /** A state averages over time, where the other types sum. */

@@ -53,10 +53,9 @@ public final class Totals {
     return Optional.ofNullable(byType.get(type));
   }
 
-  /** CPU ticks are left out where CPU time says the same. */
   public synchronized List<String> types() {
     return byType.keySet().stream()
-        .filter(type -> !type.equals("samples") || !byType.containsKey("cpu"))
+        .filter(type -> !Series.isRedundant(type, byType.keySet()))
         .sorted(Series.USUAL_FIRST)
         .toList();
   }

@@ -23,9 +23,8 @@ public final class History {
 
   /** A file's comments hold the figures. */
   public void addFile(List<Series> ofFile) {
-    boolean hasCpuTime = ofFile.stream().anyMatch(each -> each.type().equals("cpu"));
-    addSeries(
-        ofFile.stream().filter(each -> !hasCpuTime || !each.type().equals("samples")).toList());
+    List<String> types = ofFile.stream().map(Series::type).toList();
+    addSeries(ofFile.stream().filter(each -> !Series.isRedundant(each.type(), types)).toList());
     Series first = ofFile.get(0);
     if (first.attributes().containsKey("pilotlight.gc.allocated")) {
       addFigures(

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.pilotlight.cli.data.BadInput;
+import dev.pilotlight.cli.read.OtlpMetricsReader;
 import dev.pilotlight.cli.read.OtlpReader;
 import dev.pilotlight.cli.read.Payloads;
 import dev.pilotlight.cli.report.TextReport;
@@ -125,7 +126,7 @@ public final class Viewer {
       case "/v1development/profiles" ->
           history.addSeries(OtlpReader.profiles(Payloads.read(exchange.getRequestBody())));
       case "/v1/metrics" ->
-          history.addFigures(OtlpReader.metrics(Payloads.read(exchange.getRequestBody())));
+          history.addFigures(OtlpMetricsReader.read(Payloads.read(exchange.getRequestBody())));
       // An OpenTelemetry agent in the same JVM sends these here too, and would log a refusal.
       case "/v1/traces", "/v1/logs" -> Payloads.read(exchange.getRequestBody());
       default -> {
