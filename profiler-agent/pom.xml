@@ -114,6 +114,11 @@
                     <exclude>io.opentelemetry.javaagent.**</exclude>
                   </excludes>
                 </relocation>
+                <!-- So that LightCompilation can name it, and not an application's copy. -->
+                <relocation>
+                  <pattern>one.jfr</pattern>
+                  <shadedPattern>dev.pilotlight.shaded.jfr</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>

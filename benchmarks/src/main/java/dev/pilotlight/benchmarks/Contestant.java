@@ -60,6 +60,8 @@ final class Contestant implements AutoCloseable {
       throws IOException {
     List<String> command = new ArrayList<>(List.of(Benchmarks.java(jdk)));
     command.addAll(flags);
+    // G1's refinement thread wakes at a rate that differs by 5 ms a second between equal JVMs.
+    command.add("-XX:G1ConcRefinementThreads=0");
     command.addAll(List.of("-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-cp"));
     command.add(
         Project.ROOT.resolve("benchmarks/target/classes")

@@ -1,125 +1,96 @@
 package dev.pilotlight.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pilotlight.benchmarks.workloads.Workload;
 import dev.pilotlight.harness.Child;
 import dev.pilotlight.harness.OrdersLoad;
 import dev.pilotlight.harness.Project;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import one.convert.Arguments;
-import one.convert.JfrToFlame;
 
 /**
- * A minute under default settings, against async-profiler's dense recording of the same minute in a
- * JVM beside it. A method's share is of the samples in which it is the top Java frame.
+ * A minute under default settings, against dense recordings just before and after it. They come
+ * from the same JVM: two JVMs inline differently, and their dense profiles of the service differ by
+ * ten points. A method's share is of the samples in which it is the top Java frame.
  */
 final class FidelityBenchmark {
+  private static final String DENSE = "cpu.interval=1ms\nalloc.interval=256k\nprofiles=cpu,alloc\n";
   private static final int WARM_UP_SECONDS = 40;
-  private static final int WINDOWS = 6;
+  private static final int DENSE_SECONDS = 30;
+  private static final int DEFAULT_SECONDS = 60;
   private static final Pattern JAVA_FRAME =
       Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w$]*\\.[\\w$<>]+");
-  private static final Pattern UNSTABLE = Pattern.compile("_\\[.]$|(?<=\\$\\$Lambda).*(?=\\.)");
   private static final Pattern OURS = Pattern.compile("dev\\.pilotlight\\.(agent|exporter|shaded)");
 
   private FidelityBenchmark() {}
 
-  static void run(Options options) throws IOException, InterruptedException {
+  static void run(Options options) throws IOException {
     for (int jdk : options.jdks(17, 25)) {
+      Path folder = Benchmarks.folder();
+      try (Child javac = start(jdk, Workload.JAVAC, folder, 0);
+          Child service = start(jdk, Workload.SERVICE, folder, Contestant.STEP_NANOS)) {
+        OrdersLoad.run(service, Duration.ofSeconds(WARM_UP_SECONDS));
+        record(folder, "dense", DENSE, service, DENSE_SECONDS);
+        record(folder, "default", "", service, DEFAULT_SECONDS);
+        record(folder, "dense", DENSE, service, DENSE_SECONDS);
+        javac.terminate();
+        service.terminate();
+      }
       for (Workload workload : List.of(Workload.JAVAC, Workload.SERVICE)) {
-        Path folder = Benchmarks.folder();
-        record(jdk, workload, folder);
-        for (String kind : List.of("cpu", "alloc")) {
-          System.out.printf("JDK %d, %s, %s: ", jdk, Options.nameOf(workload), kind);
-          compare(shares(ours(folder, kind), kind), shares(reference(folder, kind), kind));
+        for (String type : List.of("cpu", "alloc_space")) {
+          System.out.printf("JDK %d, %s, %s: ", jdk, Options.nameOf(workload), type);
+          compare(
+              shares(folder.resolve(workload + "default"), type),
+              shares(folder.resolve(workload + "dense"), type));
         }
       }
     }
   }
 
-  private static void record(int jdk, Workload workload, Path folder)
-      throws IOException, InterruptedException {
-    String dense =
-        Profiler.bareEngine("event=cpu,interval=1ms,alloc=512k", folder.resolve("dense.jfr"));
-    Duration length = Duration.ofSeconds(WARM_UP_SECONDS + 10 * WINDOWS + 5);
-    try (Child agent = start(jdk, Project.agentFlag("output.dir=" + folder), workload);
-        Child reference = start(jdk, dense, workload)) {
-      if (workload == Workload.SERVICE) {
-        CompletableFuture<?> beside =
-            CompletableFuture.runAsync(() -> OrdersLoad.run(agent, length));
-        OrdersLoad.run(reference, length);
-        beside.join();
-      } else {
-        Thread.sleep(length.toMillis());
-      }
-      agent.terminate();
-      reference.terminate();
-    }
-  }
-
-  private static Child start(int jdk, String flag, Workload workload) throws IOException {
+  private static Child start(int jdk, Workload workload, Path folder, long periodNanos)
+      throws IOException {
+    String settings =
+        "output.dir=" + folder + ",settings.file=" + folder.resolve(workload + ".txt");
     return Contestant.start(
-        jdk,
-        List.of(flag),
-        workload,
-        System.nanoTime(),
-        workload == Workload.SERVICE ? Contestant.STEP_NANOS : 0);
+        jdk, List.of(Project.agentFlag(settings)), workload, System.nanoTime(), periodNanos);
   }
 
-  /** The last whole windows, as collapsed stacks. */
-  private static String ours(Path folder, String kind) throws IOException {
-    List<File> files =
-        Stream.of(
-                requireNonNull(
-                    folder.toFile().listFiles((same, name) -> name.startsWith(kind + "-"))))
-            .sorted()
-            .toList();
-    List<Object> command =
-        new ArrayList<>(
-            List.of(Benchmarks.java(17), "-jar", Project.CLI, "report", "--format=collapsed"));
-    command.addAll(files.subList(files.size() - 1 - WINDOWS, files.size() - 1));
-    return Child.output(command.toArray());
+  /** The settings take effect as the current window closes. */
+  private static void record(Path folder, String name, String settings, Child service, int seconds)
+      throws IOException {
+    for (Workload workload : List.of(Workload.JAVAC, Workload.SERVICE)) {
+      Files.writeString(
+          folder.resolve(workload + ".txt"),
+          settings + "output.dir=" + folder.resolve(workload + name));
+    }
+    OrdersLoad.run(service, Duration.ofSeconds(seconds));
   }
 
-  private static String reference(Path folder, String kind) throws IOException {
-    Path collapsed = folder.resolve("dense.txt");
-    JfrToFlame.convert(
-        folder.resolve("dense.jfr").toString(),
-        collapsed.toString(),
-        new Arguments(
-            "--" + kind,
-            "--total",
-            "--dot",
-            "-o",
-            "collapsed",
-            "--from",
-            1_000 * WARM_UP_SECONDS + ""));
-    return Files.readString(collapsed);
-  }
-
-  private static Map<String, Double> shares(String collapsed, String kind) {
+  private static Map<String, Double> shares(Path profiles, String type) throws IOException {
+    String collapsed =
+        Child.output(
+            Benchmarks.java(17),
+            "-jar",
+            Project.CLI,
+            "report",
+            "--format=collapsed",
+            "--type=" + type,
+            profiles);
     Map<String, Double> shares = new HashMap<>();
     for (String line : collapsed.lines().filter(OURS.asPredicate().negate()).toList()) {
       String[] frames = line.substring(0, line.lastIndexOf(' ')).split(";", 0);
       // The leaf of an allocation is the object's class.
-      for (int i = frames.length - (kind.equals("alloc") ? 2 : 1); i >= 0; i--) {
-        String method = UNSTABLE.matcher(frames[i]).replaceAll("");
-        if (JAVA_FRAME.matcher(method).matches()) {
+      for (int i = frames.length - (type.equals("cpu") ? 1 : 2); i >= 0; i--) {
+        if (JAVA_FRAME.matcher(frames[i]).matches()) {
           shares.merge(
-              method, Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)), Double::sum);
+              frames[i], Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)), Double::sum);
           break;
         }
       }

@@ -19,7 +19,7 @@ import java.util.function.ToDoubleFunction;
  * their requests in turn, so that whatever else slows the machine slows all of them alike.
  */
 final class Round implements AutoCloseable {
-  private static final int REQUESTS_PER_SECOND = 100;
+  private static final int REQUESTS_PER_SECOND = 40;
   private static final long MAX_LATE_NANOS = MILLISECONDS.toNanos(300);
 
   /** One contestant, before and after the measured seconds. */
@@ -36,12 +36,17 @@ final class Round implements AutoCloseable {
 
   private final List<Contestant> contestants = new ArrayList<>();
   private final List<String> services = new ArrayList<>();
+  private final int requestsPerSecond;
   private int requests;
+
+  private Round(int load) {
+    requestsPerSecond = load * REQUESTS_PER_SECOND;
+  }
 
   static Map<Profiler, Result> run(
       int jdk, Workload workload, List<Profiler> profilers, int seconds, int load)
       throws IOException, InterruptedException {
-    try (Round round = new Round()) {
+    try (Round round = new Round(load)) {
       List<Profiler> order = new ArrayList<>(profilers);
       Collections.shuffle(order);
       long dueNanos = System.nanoTime() + SECONDS.toNanos(order.size());
@@ -94,10 +99,10 @@ final class Round implements AutoCloseable {
 
   private void work(int seconds, boolean measured) throws IOException {
     long startNanos = System.nanoTime();
-    long turnNanos = SECONDS.toNanos(1) / REQUESTS_PER_SECOND / contestants.size();
-    for (int turn = 0; turn < seconds * REQUESTS_PER_SECOND * contestants.size(); turn++) {
+    long turnNanos = SECONDS.toNanos(1) / requestsPerSecond / contestants.size();
+    for (int turn = 0; turn < seconds * requestsPerSecond * contestants.size(); turn++) {
       Contestant contestant = contestants.get(turn % contestants.size());
-      boolean looks = measured && turn % (REQUESTS_PER_SECOND * contestants.size() + 1) == 0;
+      boolean looks = measured && turn % (requestsPerSecond * contestants.size() + 1) == 0;
       if (looks || !services.isEmpty()) {
         LockSupport.parkNanos(startNanos + turn * turnNanos - System.nanoTime());
       }

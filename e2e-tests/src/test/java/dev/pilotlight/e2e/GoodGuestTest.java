@@ -37,6 +37,33 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The application keeps its own behaviour, and the agent comes back from whatever happens to it.
  */
 class GoodGuestTest {
+  @ParameterizedTest
+  @CsvSource({"17, +", "21, +", "25, +", "25, -"})
+  void onlyOurOwnCodeIsKeptFromC2AndOnlyWhereThereIsC1(int jdk, String tiered) throws IOException {
+    try (Sink sink = Sink.http();
+        Child app =
+            Jvm.on(jdk)
+                .agent("start=blocking")
+                .flags("-XX:" + tiered + "TieredCompilation")
+                .sendingTo(sink)
+                .start(Busy.class, 0)) {
+      app.text("started");
+      List<String> patterns =
+          Child.output(
+                  Tools.java(jdk).resolveSibling("jcmd"),
+                  app.process().pid(),
+                  "Compiler.directives_print")
+              .lines()
+              .filter(line -> line.contains("matching:"))
+              .flatMap(line -> Stream.of(line.replace("matching:", "").strip().split(", ", 0)))
+              .filter(pattern -> !pattern.equals("*.*"))
+              .toList();
+      assertThat(patterns).allMatch(pattern -> pattern.startsWith("dev/pilotlight/"));
+      assertThat(patterns.isEmpty()).isEqualTo(tiered.equals("-"));
+      assertThat(app.stdout() + app.stderr()).isEqualTo("started=true\n");
+    }
+  }
+
   @TempDir Path folder;
 
   @ParameterizedTest

@@ -14,6 +14,7 @@ import dev.pilotlight.agent.gc.GcMonitor;
 import dev.pilotlight.agent.heap.HeapProfiles;
 import dev.pilotlight.agent.jvm.BridgeInstaller;
 import dev.pilotlight.agent.jvm.Host;
+import dev.pilotlight.agent.jvm.LightCompilation;
 import dev.pilotlight.agent.jvm.ProcessCounters;
 import dev.pilotlight.agent.output.ApiMetrics;
 import dev.pilotlight.agent.output.GcMetrics;
@@ -71,6 +72,9 @@ final class Stages {
     host = Host.of(instrumentation, settings.get(Setting.WORK_DIR));
     host.files().deleteAbandoned();
     engine = loadEngine();
+    if (ProcessCounters.HAS_MANAGEMENT && engine.isPresent()) {
+      LightCompilation.apply(host);
+    }
     BridgeInstaller.define(host.internals());
     snapshots = new Snapshots(host);
     census = new Census(host);

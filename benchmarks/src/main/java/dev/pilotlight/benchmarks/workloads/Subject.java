@@ -9,7 +9,6 @@ import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.nio.file.Path;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -34,16 +33,13 @@ public final class Subject {
     Runnable step = Workload.valueOf(arguments[0]).prepare(Path.of(arguments[1]));
     AtomicLong dueNanos = new AtomicLong(Long.parseLong(arguments[2]));
     long periodNanos = Long.parseLong(arguments[3]);
-    // As in any real application, old objects point to young ones, which keeps G1's refinement on.
-    Object[] cache = new Object[1 << 18];
+
     new Thread(
             () -> {
               while (true) {
                 LockSupport.parkNanos(dueNanos.get() - System.nanoTime());
                 step.run();
-                for (int i = 0; i < 100; i++) {
-                  cache[ThreadLocalRandom.current().nextInt(cache.length)] = new Object();
-                }
+
                 dueNanos.addAndGet(periodNanos);
               }
             },

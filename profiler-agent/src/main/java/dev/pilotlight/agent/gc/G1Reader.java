@@ -5,8 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** G1: promotion and marked bytes from the log, and rougher figures from notifications alone. */
@@ -18,9 +16,6 @@ final class G1Reader implements CollectorReader {
 
   private static final int WINDOWS_PER_LOGGED_MARKING = 6;
   private static final long NEAR_NANOS = MILLISECONDS.toNanos(2);
-  private static final Pattern COPIED_TO_OLD =
-      Pattern.compile(
-          "Old (?:PLAB allocation:.*?, used|other allocation:.*?, direct allocated): (\\d{1,18})B");
 
   /** What the log says of one young pause. */
   private record Logged(
@@ -87,9 +82,11 @@ final class G1Reader implements CollectorReader {
                           Quality.MARKED,
                           markingStartNanos == 0 ? nanos : markingStartNanos));
     } else if (text.startsWith("Old ")) {
-      Matcher copied = COPIED_TO_OLD.matcher(text);
-      if (copied.lookingAt()) {
-        copiedToOldBytes += Long.parseLong(copied.group(1));
+      String label = text.startsWith("Old PLAB allocation:") ? ", used: " : ", direct allocated: ";
+      int at = text.indexOf(label);
+      long bytes = at < 0 ? -1 : Digits.before(text, text.indexOf('B', at));
+      if (bytes >= 0) {
+        copiedToOldBytes += bytes;
         copiedLines++;
       }
     } else if (text.startsWith("Pause Young")) {

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.gc;
 
+import dev.pilotlight.agent.jvm.DiagnosticCommands;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
 import java.io.IOException;
@@ -7,8 +8,6 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A GC log of our own, beside whatever the user's {@code -Xlog} writes. Its file has no name, and
@@ -20,13 +19,11 @@ final class GcLog implements Closeable {
   /** Only if we fall far behind. What is skipped lowers the quality of the figures. */
   private static final int SKIP_AT_BYTES = 8 << 20;
 
-  private static final Pattern STAMP = Pattern.compile("\\[ *(\\d{1,18})ns *\\] ");
-
   private final DiagnosticCommands commands;
   private final Path path;
   private final RandomAccessFile file;
   private final byte[] buffer = new byte[16 << 10];
-  private final Matcher stamp = STAMP.matcher("");
+
   private long position;
 
   private GcLog(DiagnosticCommands commands, Path path, RandomAccessFile file) {
@@ -85,8 +82,12 @@ final class GcLog implements Closeable {
       position += end;
       for (String text :
           new String(buffer, 0, end, java.nio.charset.StandardCharsets.ISO_8859_1).split("\n", 0)) {
-        if (stamp.reset(text).lookingAt()) {
-          lines.accept(text.substring(stamp.end()), Long.parseLong(stamp.group(1)));
+        // "[123ns] text", with padding after the stamp when an earlier one was longer.
+        int unit = text.indexOf("ns");
+        int stampEnd = text.indexOf("] ");
+        long nanos = text.startsWith("[") && stampEnd > unit ? Digits.before(text, unit) : -1;
+        if (nanos >= 0) {
+          lines.accept(text.substring(stampEnd + 2), nanos);
         }
       }
     }

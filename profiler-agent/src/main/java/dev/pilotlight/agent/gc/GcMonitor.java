@@ -1,13 +1,12 @@
 package dev.pilotlight.agent.gc;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jvm.DiagnosticCommands;
 import dev.pilotlight.agent.jvm.Host;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -51,11 +50,7 @@ public final class GcMonitor implements Source {
 
   private CollectorReader readerFor(String names, Settings settings) {
     if (names.contains("G1 ")) {
-      long regionBytes =
-          Long.parseLong(
-              ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                  .getVMOption("G1HeapRegionSize")
-                  .getValue());
+      long regionBytes = Long.parseLong(DiagnosticCommands.vmOption("G1HeapRegionSize"));
       String log = settings.get(Setting.GC_LOG);
       boolean logMarking =
           log.equals("marking")

@@ -5,16 +5,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The exact times of pauses, from the log. Notifications count whole milliseconds, in which nearly
  * every pause of ZGC and Shenandoah is 0. Owned by the window thread.
  */
 final class LoggedPauses {
-  private static final Pattern PAUSE =
-      Pattern.compile("GC\\(\\d+\\) (?:[yYO]: )?Pause .* (\\d{1,9}[.,]\\d{3})ms");
+
   private static final long NEAR_NANOS = MILLISECONDS.toNanos(3);
 
   /** A pause that ended at about the time when its line was written. */
@@ -23,14 +20,21 @@ final class LoggedPauses {
   private final Deque<Timing> waiting = new ArrayDeque<>();
 
   static Optional<Timing> parse(String line, long nanos) {
-    if (!line.endsWith("ms")) {
+    // "GC(7) Y: Pause Mark End 0.012ms", where the decimal point follows the locale.
+    int pause = line.indexOf(" Pause ");
+    int unit = line.length() - "ms".length();
+    if (!line.startsWith("GC(")
+        || !line.endsWith("ms")
+        || pause < 0
+        || pause > line.indexOf(')') + " Y: ".length()) {
       return Optional.empty();
     }
-    Matcher pause = PAUSE.matcher(line);
-    if (!pause.matches()) {
+    long micros = Digits.before(line, unit);
+    long millis = Digits.before(line, unit - ".000".length());
+    if (micros < 0 || micros > 999 || millis < 0 || millis > Integer.MAX_VALUE) {
       return Optional.empty();
     }
-    long durationNanos = 1_000 * Long.parseLong(pause.group(1).replace(".", "").replace(",", ""));
+    long durationNanos = 1_000_000 * millis + 1_000 * micros;
     return Optional.of(new Timing(nanos - durationNanos, durationNanos));
   }
 

@@ -25,7 +25,13 @@ final class Budget {
   private static final long MAX_ALLOC_BYTES = 1 << 30;
   private static final long ALLOC_BYTES_WHEN_UNCOUNTED = 2 << 20;
   private static final double WALL_SAMPLES_PER_SECOND = 150;
-  private static final long MIN_WALL_NANOS = MILLISECONDS.toNanos(50);
+
+  /** Each pass lists the process's threads, which on a few threads costs more than the samples. */
+  private static final long MIN_WALL_NANOS = MILLISECONDS.toNanos(200);
+
+  /** Short windows take up to four times as many passes. */
+  private static final int WALL_PASSES_PER_WINDOW = 50;
+
   private static final long MAX_WALL_NANOS = SECONDS.toNanos(10);
 
   final CostMeter meter;
@@ -71,7 +77,9 @@ final class Budget {
             settings.get(Setting.WALL_INTERVAL_NANOS),
             new AdaptiveInterval(
                 WALL_SAMPLES_PER_SECOND,
-                MIN_WALL_NANOS,
+                Math.max(
+                    MIN_WALL_NANOS / 4,
+                    Math.min(MIN_WALL_NANOS, windowNanos / WALL_PASSES_PER_WINDOW)),
                 Math.min(MAX_WALL_NANOS, windowNanos),
                 threads.platformThreadCount() * 1e9));
     double allocRate =
@@ -118,7 +126,7 @@ final class Budget {
     if (wall.isOn()) {
       double threadNanos = threads.platformThreadCount() * nanos;
       wall.observe(threadNanos, nanos / 1e9);
-      meter.addWallVisits(wall.samplesIn(threadNanos));
+      meter.addWall(wall.samplesIn(nanos), wall.samplesIn(threadNanos));
       samples += wall.samplesIn(threadNanos);
       fixedSamples += wall.fixedSamplesIn(threadNanos);
     }

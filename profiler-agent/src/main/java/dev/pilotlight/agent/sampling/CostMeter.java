@@ -18,7 +18,9 @@ final class CostMeter {
   /** The engine times a walk by the clock, so one that was descheduled looks very dear. */
   private static final long MAX_MEAN_WALK_NANOS = 200_000;
 
-  /** The engine's wall-clock thread reads a thread's CPU time at each visit. */
+  /** The engine's wall-clock thread lists the threads for each pass, and then visits each. */
+  private static final long NANOS_PER_WALL_PASS = 100_000;
+
   private static final long NANOS_PER_WALL_VISIT = 3_000;
 
   /** Writing out, reading and encoding a sample costs about as much as taking it. */
@@ -48,9 +50,9 @@ final class CostMeter {
         (double) (samples * NANOS_PER_SAMPLE + Math.min(walkNanos, samples * MAX_MEAN_WALK_NANOS));
   }
 
-  void addWallVisits(double visits) {
+  void addWall(double passes, double visits) {
     samplesAndVisits += visits;
-    engineNanos += visits * NANOS_PER_WALL_VISIT;
+    engineNanos += passes * NANOS_PER_WALL_PASS + visits * NANOS_PER_WALL_VISIT;
   }
 
   /** The cost since the last call, which was so long ago. */
