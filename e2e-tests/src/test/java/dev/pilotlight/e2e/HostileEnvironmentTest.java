@@ -247,14 +247,15 @@ class HostileEnvironmentTest {
                     "-Dpyroscope.upload.interval=1s",
                     "-Dpyroscope.server.address=" + theirs.url())
                 .sendingTo(ours)
-                .start(Busy.class, 2_000)
-                .succeed()) {
-      assertThat(app.stderr())
+                .start(Busy.class, 0)) {
+      app.await("uploads from both", () -> theirs.requestCount() > 0 && !ours.points().isEmpty());
+      app.tell("stop");
+      assertThat(app.succeed().stderr())
           .containsOnlyOnce("[pilotlight]")
           .contains("no stack sampling: another profiler is in this JVM (Pyroscope's agent)");
       assertThat(ours.samples("samples")).isEmpty();
       assertThat(ours.metric("pilotlight.gc.allocated")).isPositive();
-      assertThat(theirs.requestCount()).isPositive();
+
     }
   }
 

@@ -114,9 +114,8 @@ class SnapshotTest {
       // The JVM prints the other line for any class that loads with the stack nearly full.
       assertThat(app.stderr().lines())
           .filteredOn(line -> !line.contains("transform method call failed"))
-          .singleElement()
-          .asString()
-          .contains("32 probes already");
+          .hasSize(9)
+          .allMatch(line -> line.contains("32 probes already"));
     }
   }
 }
