@@ -26,7 +26,7 @@ final class Contestant implements AutoCloseable {
    *
    * @param residentMib with its files in memory
    * @param garbageBytes allocated on the heap by threads other than the application's
-   * @param lateNanos how far the work is behind its schedule
+   * @param skippedSteps left out because the work was behind its schedule
    */
   record Usage(
       double processMillis,
@@ -35,7 +35,7 @@ final class Contestant implements AutoCloseable {
       long sentBytes,
       double allocatedBytes,
       double garbageBytes,
-      double lateNanos) {}
+      double skippedSteps) {}
 
   final Profiler profiler;
   final ByteSink sink = new ByteSink();
@@ -91,7 +91,7 @@ final class Contestant implements AutoCloseable {
         sentBytes,
         child.number(question + ".allocated"),
         child.number(question + ".garbage"),
-        child.number(question + ".late"));
+        child.number(question + ".skipped"));
   }
 
   /** Open files in {@code /dev/shm}, which a container is charged for. */

@@ -20,7 +20,7 @@ import java.util.function.ToDoubleFunction;
  */
 final class Round implements AutoCloseable {
   private static final int REQUESTS_PER_SECOND = 40;
-  private static final long MAX_LATE_NANOS = MILLISECONDS.toNanos(300);
+
 
   /** One contestant, before and after the measured seconds. */
   record Result(
@@ -65,13 +65,15 @@ final class Round implements AutoCloseable {
   private Map<Profiler, Result> measure(int seconds) throws IOException, InterruptedException {
     work(seconds, false);
     List<Contestant.Usage> before = usages();
-    for (int waits = 0; isAnyLate(before) && waits < 30; waits++) {
-      work(10, false);
+    double skipped = 0;
+    for (int waits = 0; skippedSteps(before) > skipped && waits < 30; waits++) {
+      skipped = skippedSteps(before);
+      work(20, false);
       before = usages();
     }
     work(seconds, true);
     List<Contestant.Usage> after = usages();
-    if (isAnyLate(before) || isAnyLate(after)) {
+    if (skippedSteps(after) > skippedSteps(before)) {
       throw new IllegalStateException("this machine cannot keep up: name fewer profilers");
     }
     Map<Profiler, Result> results = new EnumMap<>(Profiler.class);
@@ -85,8 +87,8 @@ final class Round implements AutoCloseable {
     return results;
   }
 
-  private static boolean isAnyLate(List<Contestant.Usage> usages) {
-    return usages.stream().anyMatch(usage -> usage.lateNanos() > MAX_LATE_NANOS);
+  private static double skippedSteps(List<Contestant.Usage> usages) {
+    return usages.stream().mapToDouble(Contestant.Usage::skippedSteps).sum();
   }
 
   private List<Contestant.Usage> usages() throws IOException {

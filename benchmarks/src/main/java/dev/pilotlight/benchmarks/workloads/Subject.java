@@ -1,5 +1,6 @@
 package dev.pilotlight.benchmarks.workloads;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.ThreadMXBean;
@@ -24,6 +25,8 @@ public final class Subject {
       Pattern.compile(
           "work|main|java|pool-|ForkJoinPool|VirtualThread|http-nio|Catalina|Hikari|container-");
 
+  private static final long MAX_LATE_NANOS = MILLISECONDS.toNanos(500);
+
   private Subject() {}
 
   /**
@@ -32,6 +35,7 @@ public final class Subject {
   public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
     Runnable step = Workload.valueOf(arguments[0]).prepare(Path.of(arguments[1]));
     AtomicLong dueNanos = new AtomicLong(Long.parseLong(arguments[2]));
+    AtomicLong skipped = new AtomicLong();
     long periodNanos = Long.parseLong(arguments[3]);
 
     new Thread(
@@ -41,6 +45,11 @@ public final class Subject {
                 step.run();
 
                 dueNanos.addAndGet(periodNanos);
+                // Catching up would be a burst, after which an adaptive interval is too wide.
+                while (periodNanos > 0 && System.nanoTime() - dueNanos.get() > MAX_LATE_NANOS) {
+                  dueNanos.addAndGet(periodNanos);
+                  skipped.incrementAndGet();
+                }
               }
             },
             "work")
@@ -57,7 +66,7 @@ public final class Subject {
                           && !APPLICATION_THREAD.matcher(thread.getThreadName()).lookingAt())
               .mapToLong(ThreadInfo::getThreadId)
               .toArray();
-      System.out.println(name + ".late=" + (System.nanoTime() - dueNanos.get()));
+      System.out.println(name + ".skipped=" + skipped);
       System.out.println(
           name + ".garbage=" + LongStream.of(threads.getThreadAllocatedBytes(others)).sum());
       System.out.println(name + ".allocated=" + threads.getTotalThreadAllocatedBytes());

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * A protobuf message under construction, which can be cleared and used again. Not thread-safe.
  *
  * <p>{@code CodedOutputStream} needs each nested message's size in advance, or else a stream and a
- * flush for each. That took three times as long, and put 60 more classes in the host's memory.
+ * flush for each. That is slower, and puts some 60 more classes in the host's memory.
  */
 final class Message {
   private static final int VARINT = 0;

@@ -26,7 +26,7 @@ public final class StableNames {
               "(?<=_\\$\\$_jvst)\\w+",
               "(?<=LambdaForm\\$(MH|DMH|BMH|VH))\\d+"));
 
-  /** A name that the pattern changes has one of these. Looking is 50 times faster than matching. */
+  /** A name that the pattern changes has one of these. Looking is much faster than matching. */
   private static final List<String> SIGNS =
       List.of(
           "roxy",

@@ -1,8 +1,7 @@
 package dev.pilotlight.agent.gc;
 
 /**
- * Reads numbers in the lines that every collection logs. Regular expressions would do, but at that
- * rate the JIT compiler spends more on them than the rest of the GC monitor costs.
+ * Reads numbers in the lines that every collection logs. Regular expressions would do, but at that rate they keep the host's optimising compiler busy.
  */
 final class Digits {
   private static final int MAX_DIGITS = 18;
