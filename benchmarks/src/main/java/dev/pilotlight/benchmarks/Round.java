@@ -1,6 +1,5 @@
 package dev.pilotlight.benchmarks;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.pilotlight.benchmarks.workloads.Workload;
@@ -20,7 +19,6 @@ import java.util.function.ToDoubleFunction;
  */
 final class Round implements AutoCloseable {
   private static final int REQUESTS_PER_SECOND = 40;
-
 
   /** One contestant, before and after the measured seconds. */
   record Result(

@@ -255,7 +255,6 @@ class HostileEnvironmentTest {
           .contains("no stack sampling: another profiler is in this JVM (Pyroscope's agent)");
       assertThat(ours.samples("samples")).isEmpty();
       assertThat(ours.metric("pilotlight.gc.allocated")).isPositive();
-
     }
   }
 

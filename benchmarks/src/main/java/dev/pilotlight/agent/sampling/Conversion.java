@@ -29,7 +29,7 @@ public final class Conversion {
             new ProcessTotals(new ProcessCounters() {}),
             null,
             new ThreadHistory(names, new PendingDraws(), new WallTime()))
-        .read(new JfrReader(ByteBuffer.wrap(recording)), window);
+        .read(new JfrReader(ByteBuffer.wrap(recording)), window, depth -> {});
     AtomicInteger bytes = new AtomicInteger();
     OtlpEncoder.encode(
         window.close(Clock.SYSTEM.nanos()).profiles(),

@@ -1,7 +1,7 @@
 package dev.pilotlight.benchmarks.workloads;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.sun.management.ThreadMXBean;
 import java.io.BufferedReader;

@@ -1,7 +1,8 @@
 package dev.pilotlight.agent.gc;
 
 /**
- * Reads numbers in the lines that every collection logs. Regular expressions would do, but at that rate they keep the host's optimising compiler busy.
+ * Reads numbers in the lines that every collection logs. Regular expressions would do, but at that
+ * rate they keep the host's optimising compiler busy.
  */
 final class Digits {
   private static final int MAX_DIGITS = 18;

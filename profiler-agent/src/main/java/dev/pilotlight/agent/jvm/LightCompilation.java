@@ -5,8 +5,8 @@ import java.nio.file.Files;
 
 /**
  * Keeps the optimising compiler off the agent's background code, which runs for a few milliseconds
- * each window. For minutes, optimising it takes more CPU time than running it, and holds up to 20 MiB of native
- * memory. C1 compiles it instead.
+ * each window. For minutes, optimising it takes more CPU time than running it, and holds up to 20
+ * MiB of native memory. C1 compiles it instead.
  */
 public final class LightCompilation {
   /**

@@ -12,11 +12,13 @@ import java.util.Optional;
  * application's threads and on its own. Owned by the window thread.
  */
 final class CostMeter {
-  /** Beside the walk, which the engine times: the signal or the JVM's callback, and storing. */
-  private static final long NANOS_PER_SAMPLE = 6_000;
+  /**
+   * A sample's cost follows from its depth. The engine can time its walks, but by the clock, which
+   * on a saturated machine makes them look many times dearer.
+   */
+  private static final long NANOS_PER_SAMPLE = 8_000;
 
-  /** The engine times a walk by the clock, so one that was descheduled looks very dear. */
-  private static final long MAX_MEAN_WALK_NANOS = 200_000;
+  private static final long NANOS_PER_FRAME = 100;
 
   /** The engine's wall-clock thread lists the threads for each pass, and then visits each. */
   private static final long NANOS_PER_WALL_PASS = 100_000;
@@ -44,10 +46,9 @@ final class CostMeter {
     this.threadNanos = threadNanos();
   }
 
-  void addSamples(long samples, long walkNanos) {
-    samplesAndVisits += (double) samples;
-    engineNanos +=
-        (double) (samples * NANOS_PER_SAMPLE + Math.min(walkNanos, samples * MAX_MEAN_WALK_NANOS));
+  void addSample(int frames) {
+    samplesAndVisits++;
+    engineNanos += (double) (NANOS_PER_SAMPLE + NANOS_PER_FRAME * frames);
   }
 
   void addWall(double passes, double visits) {

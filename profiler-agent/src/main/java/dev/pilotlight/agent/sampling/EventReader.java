@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import one.jfr.JfrReader;
 import one.jfr.event.AllocationSample;
 import one.jfr.event.ContendedLock;
@@ -59,12 +60,13 @@ final class EventReader {
     this.totals = totals;
   }
 
-  void read(JfrReader chunk, Window window) throws IOException {
+  /** Tells {@code depths} of each sample's stack. */
+  void read(JfrReader chunk, Window window, IntConsumer depths) throws IOException {
     StackResolver.InChunk stacks = resolver.new InChunk(chunk);
     int cpuState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_DEFAULT");
     int sleepingState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_SLEEPING");
     for (Event event = chunk.readEvent(); event != null; event = chunk.readEvent()) {
-      samplesRead += event instanceof LiveObject ? 0 : 1;
+
       String threadName = Objects.requireNonNullElse(chunk.threads.get(event.tid), "");
       long threadId = Objects.requireNonNullElse(chunk.javaThreads.get(event.tid), 0L);
       Origin origin =
@@ -73,6 +75,10 @@ final class EventReader {
               threadName,
               threadId,
               event.time);
+      if (!(event instanceof LiveObject)) {
+        samplesRead++;
+        depths.accept(origin.stack().depth());
+      }
       if (event instanceof ExecutionSample sample && sample.threadState == cpuState) {
         totals.addSampledCpu(intervals.cpuNanos());
         window.add(Kind.CPU, intervals.cpuNanos(), origin, 0, 1);

@@ -40,7 +40,7 @@ final class Recording implements Closeable {
   private long readBytes;
   private long samplesCounted;
   private long skipsCounted;
-  private long walkNanosCounted;
+
   private long storageBytes;
   private boolean running = true;
   private boolean damaged;
@@ -65,7 +65,7 @@ final class Recording implements Closeable {
                 engine.execute(
                     "start,jfropts="
                         + JFR_OPTIONS
-                        + ",features=stats,clock=monotonic,chunktime=0,chunksize=1m,timeout="
+                        + ",clock=monotonic,chunktime=0,chunksize=1m,timeout="
                         + ABANDONED_AFTER_SECONDS
                         + ",memlimit="
                         + STACK_STORAGE_LIMIT_BYTES
@@ -95,15 +95,13 @@ final class Recording implements Closeable {
   }
 
   /** Counts what the engine took and skipped. Call it before the next recording starts. */
-  void count(SampleCounts counts, CostMeter meter) throws IOException {
+  void count(SampleCounts counts) throws IOException {
     Map<String, Long> counters = engine.counters();
     long samples = counters.getOrDefault("samples_total", 0L);
     long skips = counters.getOrDefault("samples_skipped_total", 0L);
     counts.taken.add("engine", samples - samplesCounted);
     counts.dropped.add("engine_busy", skips - skipsCounted);
-    long walkNanos = counters.getOrDefault("stackwalk_ns_total", 0L);
-    meter.addSamples(samples - samplesCounted, walkNanos - walkNanosCounted);
-    walkNanosCounted = walkNanos;
+
     samplesCounted = samples;
     skipsCounted = skips;
     storageBytes =

@@ -186,11 +186,11 @@ public final class Sampler implements Source {
 
   private void count(Epoch of, Window window) throws IOException {
     uncountedSamples = 0;
-    of.recording().count(window.counts(), budget.meter);
+    of.recording().count(window.counts());
   }
 
   private void read(Epoch from, Window window) throws IOException {
     host.threads().note();
-    from.recording().read(chunk -> from.reader().read(chunk, window));
+    from.recording().read(chunk -> from.reader().read(chunk, window, budget.meter::addSample));
   }
 }
