@@ -71,15 +71,16 @@ final class Budget {
             settings.profiles("lock"),
             settings.get(Setting.LOCK_INTERVAL_NANOS),
             AdaptiveInterval.steady(CPU_AND_LOCK_NANOS));
+    long minWallNanos =
+        Math.max(
+            MIN_WALL_NANOS / 4, Math.min(MIN_WALL_NANOS, windowNanos / WALL_PASSES_PER_WINDOW));
     wall =
         choose(
             settings.profiles("wall") || watchers.wall() != null,
             settings.get(Setting.WALL_INTERVAL_NANOS),
             new AdaptiveInterval(
                 WALL_SAMPLES_PER_SECOND,
-                Math.max(
-                    MIN_WALL_NANOS / 4,
-                    Math.min(MIN_WALL_NANOS, windowNanos / WALL_PASSES_PER_WINDOW)),
+                minWallNanos,
                 Math.min(MAX_WALL_NANOS, windowNanos),
                 threads.platformThreadCount() * 1e9));
     double allocRate =
