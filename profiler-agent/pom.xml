@@ -48,6 +48,7 @@
       <groupId>tools.profiler</groupId>
       <artifactId>jfr-converter</artifactId>
       <version>4.5</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -114,11 +115,7 @@
                     <exclude>io.opentelemetry.javaagent.**</exclude>
                   </excludes>
                 </relocation>
-                <!-- So that LightCompilation can name it, and not an application's copy. -->
-                <relocation>
-                  <pattern>one.jfr</pattern>
-                  <shadedPattern>dev.pilotlight.shaded.jfr</shadedPattern>
-                </relocation>
+                
               </relocations>
               <filters>
                 <filter>

@@ -80,7 +80,7 @@ final class WindowLoop {
         if (mayExport) {
           stages.metrics.sendIfDue(lateNanos >= 0);
         }
-      } catch (RuntimeException | Error e) {
+      } catch (IOException | RuntimeException | Error e) {
         Log.fault(WINDOW, e);
       }
     }

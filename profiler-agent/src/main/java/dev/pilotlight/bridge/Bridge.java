@@ -21,6 +21,8 @@ public final class Bridge {
   public static volatile @Nullable Consumer<@Nullable Object> onProviderBuilt;
   public static volatile @Nullable BiConsumer<Object, Object> onSpanStarted;
 
+  public static volatile @Nullable Consumer<Object[]> onCollected;
+
   private Bridge() {}
 
   /** An OpenTelemetry context, or none, has become the thread's current one. */
@@ -43,6 +45,23 @@ public final class Bridge {
     } catch (Throwable mustNotReachTheApplication) {
       // The span stays unlinked.
     }
+  }
+
+  /** The JVM reports a garbage collection. */
+  public static void collected(
+      long endEpochMillis, String name, String action, String cause, Object info) {
+    try {
+      Consumer<Object[]> hook = onCollected;
+      if (hook != null) {
+        hook.accept(new Object[] {endEpochMillis, name, action, cause, info});
+      }
+    } catch (Throwable mustNotReachTheApplication) {
+      // Only a full heap gets here.
+    }
+  }
+
+  public static boolean wantsCollections() {
+    return onCollected != null;
   }
 
   private static void call(@Nullable Consumer<@Nullable Object> hook, @Nullable Object argument) {

@@ -9,11 +9,9 @@ import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.ProcessCounters;
 import dev.pilotlight.exporter.encoding.OtlpEncoder;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import one.jfr.JfrReader;
 
 /** The agent's own path from a recording to OTLP, without an engine. */
 public final class Conversion {
@@ -29,7 +27,7 @@ public final class Conversion {
             new ProcessTotals(new ProcessCounters() {}),
             null,
             new ThreadHistory(names, new PendingDraws(), new WallTime()))
-        .read(new JfrReader(ByteBuffer.wrap(recording)), window, depth -> {});
+        .read(new Chunk(recording), window, depth -> {});
     AtomicInteger bytes = new AtomicInteger();
     OtlpEncoder.encode(
         window.close(Clock.SYSTEM.nanos()).profiles(),

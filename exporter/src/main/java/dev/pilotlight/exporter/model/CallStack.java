@@ -12,21 +12,12 @@ public final class CallStack {
   private final int hash;
 
   private CallStack(Frame[] frames) {
-    this(frames, hashOf(frames));
-  }
-
-  private CallStack(Frame[] frames, int hash) {
     this.frames = frames;
-    this.hash = hash;
-  }
-
-  /** From the root, so that adding a leaf takes one step. */
-  private static int hashOf(Frame[] frames) {
-    int hash = 0;
-    for (int i = frames.length - 1; i >= 0; i--) {
-      hash = hash * 31 + frames[i].hashCode();
+    int sum = 0;
+    for (Frame frame : frames) {
+      sum = sum * 31 + frame.hashCode();
     }
-    return hash;
+    this.hash = sum;
   }
 
   /** Takes ownership of the array. */
@@ -48,15 +39,6 @@ public final class CallStack {
   /** A stack that stands for something other than code, such as {@code [unsampled]}. */
   public static CallStack marker(String name) {
     return of(Frame.named(name));
-  }
-
-  public CallStack withLeaf(Frame leaf) {
-    Frame[] longer = new Frame[frames.length + 1];
-    longer[0] = leaf;
-    System.arraycopy(frames, 0, longer, 1, frames.length);
-    return longer.length > MAX_DEPTH
-        ? of(longer)
-        : new CallStack(longer, hash * 31 + leaf.hashCode());
   }
 
   public CallStack withRoot(Frame root) {

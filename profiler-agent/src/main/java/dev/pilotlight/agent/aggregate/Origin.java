@@ -3,8 +3,8 @@ package dev.pilotlight.agent.aggregate;
 import dev.pilotlight.exporter.model.CallStack;
 
 /**
- * Where and when the engine took a sample.
+ * Where the engine took a sample.
  *
  * @param threadId Java's id of the platform thread, or 0 for one of the JVM's own
  */
-public record Origin(CallStack stack, String threadName, long threadId, long nanos) {}
+public record Origin(CallStack stack, String threadName, long threadId) {}

@@ -49,6 +49,11 @@ public final class ProfileBuilder {
   /** A kind with one value type takes it from {@code amount}. */
   public void add(
       CallStack stack, Labels labels, @Nullable SpanLink link, double count, double amount) {
+    totalOf(stack, labels, link).add(count, amount);
+  }
+
+  /** One without a link stays in the profile, so the caller may keep it. */
+  Total totalOf(CallStack stack, Labels labels, @Nullable SpanLink link) {
     Total key = new Total(stack, labels, link);
     Total total = totals.get(key);
     if (total == null) {
@@ -56,13 +61,11 @@ public final class ProfileBuilder {
         keepHeaviestLinks(MAX_LINKED / 2, MAX_FRAMES / 4);
       }
       if (link == null && frames > MAX_FRAMES) {
-        counts.folded.add("stacks", 1);
         key = new Total(TOO_MANY, Labels.NONE, null);
       }
       total = totals.computeIfAbsent(key, this::admit);
     }
-    total.count += count;
-    total.amount += amount;
+    return total;
   }
 
   /**
@@ -139,7 +142,7 @@ public final class ProfileBuilder {
   }
 
   /** Its own key in the map: the sums take no part in equality. */
-  private static final class Total {
+  final class Total {
     final CallStack stack;
     final Labels labels;
     final @Nullable SpanLink link;
@@ -150,6 +153,14 @@ public final class ProfileBuilder {
       this.stack = stack;
       this.labels = labels;
       this.link = link;
+    }
+
+    void add(double moreCount, double moreAmount) {
+      if (stack == TOO_MANY) {
+        counts.folded.add("stacks", 1);
+      }
+      count += moreCount;
+      amount += moreAmount;
     }
 
     int cost() {

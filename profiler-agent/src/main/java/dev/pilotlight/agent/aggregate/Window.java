@@ -44,17 +44,8 @@ public final class Window {
     return builder;
   }
 
-  /** Adds a sample that the engine took, with what its thread was working on at the time. */
-  public void add(Kind kind, long period, Origin origin, double count, double amount) {
-    profile(kind).period(period);
-    add(
-        kind,
-        origin.stack(),
-        labelsOfThread(origin.threadName()),
-        contexts.at(origin.threadId(), origin.nanos()),
-        count,
-        amount);
-    samplesTaken++;
+  ContextHistory contexts() {
+    return contexts;
   }
 
   public void add(

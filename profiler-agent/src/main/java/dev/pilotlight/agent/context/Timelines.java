@@ -1,9 +1,9 @@
 package dev.pilotlight.agent.context;
 
 import dev.pilotlight.agent.aggregate.ContextHistory;
-import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.aggregate.SampleContext;
 import dev.pilotlight.agent.aggregate.SampleCounts;
+import dev.pilotlight.agent.jvm.Handoff;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,10 +23,12 @@ final class Timelines implements ContextHistory {
   private final Handoff<Track.Stretch> reports = new Handoff<>(16_384);
   private final Map<Long, Track> tracks = new ConcurrentHashMap<>();
   private final Map<Long, NavigableMap<Long, Track.Stretch>> byThreadAndEnd = new HashMap<>();
+  private volatile boolean used;
   private int stretches;
   private long forgotten;
 
   Track newTrack(ByteBuffer lastSample) {
+    used = true;
     Track track = new Track(lastSample, reports);
     tracks.put(track.thread.getId(), track);
     return track;
@@ -34,6 +36,9 @@ final class Timelines implements ContextHistory {
 
   @Override
   public @Nullable SampleContext at(long threadId, long nanos) {
+    if (!used) {
+      return null;
+    }
     Track track = tracks.get(threadId);
     if (track != null) {
       Activity current = track.activity();

@@ -1,6 +1,6 @@
 package dev.pilotlight.agent.context;
 
-import dev.pilotlight.agent.aggregate.Handoff;
+import dev.pilotlight.agent.jvm.Handoff;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

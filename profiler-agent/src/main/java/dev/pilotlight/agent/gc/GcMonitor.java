@@ -41,7 +41,7 @@ public final class GcMonitor implements Source {
     this.facts = facts;
     this.countedNanos = host.clock().nanos();
     this.allocatedBytes = host.counters().allocatedBytes();
-    this.notifications = new Notifications(host.clock());
+    this.notifications = new Notifications(host);
     this.reader = readerFor(notifications.names(), settings);
     if (!settings.get(Setting.GC_LOG).equals("off")) {
       openLog(warnings);

@@ -1,38 +1,35 @@
 package dev.pilotlight.agent.gc;
 
+import com.sun.management.GcInfo;
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Clock;
+import dev.pilotlight.agent.jvm.Host;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.management.ListenerNotFoundException;
-import javax.management.Notification;
-import javax.management.NotificationEmitter;
-import javax.management.NotificationListener;
-import javax.management.openmbean.CompositeData;
-import javax.management.openmbean.TabularData;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The collectors' notifications. The JVM's one notification thread, which the application's own
  * listeners share, only queues them; the window thread takes them.
  */
-final class Notifications implements NotificationListener {
+final class Notifications {
   private static final long MILLI = 1_000_000;
 
-  /** A tick's worth. Each is about 8 kB, and no collector that leaves time to work makes more. */
+  /** A tick's worth. Each is at most 8 kB, and no collector that leaves time to work makes more. */
   static final int MAX_WAITING = 1_024;
 
-  private final BlockingQueue<Notification> queue = new ArrayBlockingQueue<>(MAX_WAITING);
+  private final BlockingQueue<GcReport> queue = new ArrayBlockingQueue<>(MAX_WAITING);
   private final AtomicLong overflows = new AtomicLong();
-  private final List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
+  private final Subscription subscription;
   private final Set<String> heapPools = new HashSet<>();
   private final Clock clock;
 
@@ -43,8 +40,9 @@ final class Notifications implements NotificationListener {
 
   private long lastError;
 
-  Notifications(Clock clock) {
-    this.clock = clock;
+  Notifications(Host host) {
+    this.clock = host.clock();
+    this.subscription = new Subscription(host.internals().instrumentation(), this::enqueue);
     // The uptime counts from an earlier moment, by 15 to 200 ms.
     originNanos =
         ManagementFactory.getRuntimeMXBean().getStartTime() * MILLI
@@ -55,17 +53,17 @@ final class Notifications implements NotificationListener {
         heapPools.add(pool.getName());
       }
     }
-    beans.forEach(bean -> ((NotificationEmitter) bean).addNotificationListener(this, null, null));
   }
 
   /** The names of the collectors and of the heap's pools, which tell the collectors apart. */
   String names() {
-    return beans.stream().map(GarbageCollectorMXBean::getName).toList() + " " + heapPools;
+    return subscription.beans.stream().map(GarbageCollectorMXBean::getName).toList()
+        + " "
+        + heapPools;
   }
 
-  @Override
-  public void handleNotification(Notification notification, @Nullable Object handback) {
-    if (!queue.offer(notification)) {
+  private void enqueue(GcReport report) {
+    if (!queue.offer(report)) {
       overflows.incrementAndGet();
     }
   }
@@ -81,23 +79,18 @@ final class Notifications implements NotificationListener {
     }
   }
 
-  /** {@code GarbageCollectionNotificationInfo.from} would check and convert every memory pool. */
-  private GcEvent read(Notification notification) {
-    CompositeData info = (CompositeData) notification.getUserData();
-    CompositeData gc = (CompositeData) info.get("gcInfo");
-    String name = (String) info.get("gcName");
-    String action = (String) info.get("gcAction");
-    long endMillis = (Long) gc.get("endTime");
-    calibrate(notification.getTimeStamp(), endMillis);
+  private GcEvent read(GcReport report) {
+    GcInfo gc = report.info();
+    calibrate(report.endEpochMillis(), gc.getEndTime());
     return new GcEvent(
-        typeOf(name, action),
-        name,
-        action,
-        (String) info.get("gcCause"),
-        originNanos + (Long) gc.get("startTime") * MILLI + MILLI / 2,
-        originNanos + endMillis * MILLI + MILLI / 2,
-        heap((TabularData) gc.get("memoryUsageBeforeGc")),
-        heap((TabularData) gc.get("memoryUsageAfterGc")));
+        typeOf(report.name(), report.action()),
+        report.name(),
+        report.action(),
+        report.cause(),
+        originNanos + gc.getStartTime() * MILLI + MILLI / 2,
+        originNanos + gc.getEndTime() * MILLI + MILLI / 2,
+        heap(gc.getMemoryUsageBeforeGc()),
+        heap(gc.getMemoryUsageAfterGc()));
   }
 
   /**
@@ -123,24 +116,18 @@ final class Notifications implements NotificationListener {
     };
   }
 
-  private GcEvent.Heap heap(TabularData pools) {
+  private GcEvent.Heap heap(Map<String, MemoryUsage> pools) {
     long[] used = new long[3];
     for (String pool : heapPools) {
-      CompositeData row = pools.get(new Object[] {pool});
+      MemoryUsage usage = pools.get(pool);
       int part =
           pool.contains("Eden") ? 0 : pool.contains("Survivor") || pool.contains("Young") ? 1 : 2;
-      used[part] += row == null ? 0 : (Long) ((CompositeData) row.get("value")).get("used");
+      used[part] += usage == null ? 0 : usage.getUsed();
     }
     return new GcEvent.Heap(used[0], used[1], used[2]);
   }
 
   void close() {
-    for (GarbageCollectorMXBean bean : beans) {
-      try {
-        ((NotificationEmitter) bean).removeNotificationListener(this);
-      } catch (ListenerNotFoundException closedBefore) {
-        // Nothing is left to do.
-      }
-    }
+    subscription.close();
   }
 }

@@ -1,34 +1,35 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.ArrayList;
+import dev.pilotlight.exporter.metrics.Histogram;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The pauses of the collector. Owned by the window thread. */
 public final class Pauses {
-  private static final int MAX_WAITING = 16_384;
+  /** Those that the semantic conventions advise for {@code jvm.gc.duration}. */
+  private static final List<Double> BOUNDS_SECONDS = List.of(0.01, 0.1, 1.0, 10.0);
 
   /** Named as in the JVM's notifications. */
   public record Pause(String name, String action, long startNanos, long durationNanos) {}
 
-  private List<Pause> waiting = new ArrayList<>();
+  private final Map<Map.Entry<String, String>, Histogram> seconds = new LinkedHashMap<>();
   private long totalNanos;
   private @Nullable Pause last;
 
   void add(Pause pause) {
+    seconds
+        .computeIfAbsent(
+            Map.entry(pause.name(), pause.action()), key -> new Histogram(BOUNDS_SECONDS))
+        .add(pause.durationNanos() / 1e9);
     totalNanos += pause.durationNanos();
     last = pause;
-    if (waiting.size() < MAX_WAITING) {
-      waiting.add(pause);
-    }
   }
 
-  /** Returns the pauses since the last call. */
-  public List<Pause> drain() {
-    List<Pause> drained = waiting;
-    waiting = new ArrayList<>();
-    return drained;
+  public Map<Map.Entry<String, String>, Histogram> secondsByNameAndAction() {
+    return seconds;
   }
 
   public long totalNanos() {

@@ -17,7 +17,7 @@ public final class LightCompilation {
       """
       [{match: ["dev/pilotlight/agent/sampling/*.*", "dev/pilotlight/agent/aggregate/*.*",
                 "dev/pilotlight/agent/gc/*.*", "dev/pilotlight/agent/heap/*.*",
-                "dev/pilotlight/agent/output/*.*", "dev/pilotlight/exporter/*.*",
+                "dev/pilotlight/agent/output/*.*", "dev/pilotlight/agent/jfr/*.*", "dev/pilotlight/exporter/*.*",
                 "dev/pilotlight/shaded/*.*"],
         c2: {Exclude: true}}]
       """;

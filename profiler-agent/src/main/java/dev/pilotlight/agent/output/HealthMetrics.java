@@ -1,7 +1,5 @@
 package dev.pilotlight.agent.output;
 
-import static dev.pilotlight.agent.output.Instruments.attribute;
-
 import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
@@ -10,12 +8,9 @@ import dev.pilotlight.agent.sampling.Intervals;
 import dev.pilotlight.agent.sampling.SamplerStatus;
 import dev.pilotlight.exporter.delivery.Channel;
 import dev.pilotlight.exporter.delivery.DeliveryCounts;
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.metrics.ObservableLongMeasurement;
+import dev.pilotlight.exporter.metrics.MetricRequest;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
+import java.util.function.ObjLongConsumer;
 
 /** The agent's own health, under {@code pilotlight.agent}. */
 public record HealthMetrics(
@@ -24,107 +19,72 @@ public record HealthMetrics(
   private static final String PREFIX = "pilotlight.agent.";
 
   @Override
-  public void declare(Instruments instruments) {
+  public void addTo(MetricRequest out) {
     if (ProcessCounters.HAS_MANAGEMENT) {
-      instruments.seconds(
-          PREFIX + "cpu.time", out -> out.record(host.threads().cpuNanos(host.counters()) / 1e9));
+      out.seconds(PREFIX + "cpu.time", host.threads().cpuNanos(host.counters()));
     }
-    declareSamples(instruments);
-    declareSampler(instruments);
-    declareDelivery(instruments);
-  }
-
-  private void declareSamples(Instruments instruments) {
-    instruments.counter(
-        PREFIX + "samples.taken", "{sample}", out -> report(counts.taken, "source", out));
-    instruments.counter(
-        PREFIX + "samples.folded", "{sample}", out -> report(counts.folded, "reason", out));
-    instruments.counter(
-        PREFIX + "samples.sent",
-        "{sample}",
-        out -> out.record(sum(delivery -> delivery.samplesSent)));
-    instruments.counter(
-        PREFIX + "samples.dropped",
-        "{sample}",
-        out -> {
-          report(counts.dropped, "reason", out);
-          out.record(sum(delivery -> delivery.samplesLost), attribute("reason", "not_delivered"));
-        });
-  }
-
-  private void declareSampler(Instruments instruments) {
-    instruments.seconds(PREFIX + "blind.time", out -> out.record(sampler.blindNanos() / 1e9));
-    instruments.gauge(
-        PREFIX + "sampling", "{state}", out -> out.record(sampler.intervals() == null ? 0 : 1));
-    cost(instruments, "cpu.cost", Cost::cores);
-    cost(instruments, "cpu.budget", Cost::budgetCores);
-    interval(instruments, "cpu", "s", now -> now.cpuNanos() / 1e9);
-    interval(instruments, "wall", "s", now -> now.wallNanos() / 1e9);
-    interval(instruments, "lock", "s", now -> now.lockNanos() / 1e9);
-    interval(instruments, "alloc", "By", now -> (double) now.allocBytes());
-  }
-
-  private void cost(Instruments instruments, String name, ToDoubleFunction<Cost> value) {
-    instruments.gauge(
-        PREFIX + name,
-        "{cpu}",
-        out -> {
-          Cost last = sampler.cost();
-          if (last != null && Double.isFinite(value.applyAsDouble(last))) {
-            out.record(value.applyAsDouble(last));
-          }
-        });
-  }
-
-  private void interval(
-      Instruments instruments, String kind, String unit, ToDoubleFunction<Intervals> value) {
-    instruments.gauge(
-        PREFIX + kind + ".interval",
-        unit,
-        out -> {
-          Intervals now = sampler.intervals();
-          if (now != null && value.applyAsDouble(now) > 0) {
-            out.record(value.applyAsDouble(now));
-          }
-        });
-  }
-
-  private void declareDelivery(Instruments instruments) {
-    instruments.counter(
-        PREFIX + "exports",
-        "{request}",
-        out -> {
-          bySignal(out, attribute("outcome", "sent"), delivery -> delivery.requestsSent);
-          bySignal(out, attribute("outcome", "failed"), delivery -> delivery.attemptsFailed);
-          bySignal(out, attribute("outcome", "rejected"), delivery -> delivery.requestsRejected);
-          bySignal(out, attribute("outcome", "dropped"), delivery -> delivery.requestsDropped);
-        });
-    instruments.counter(
-        PREFIX + "sent",
-        "By",
-        out -> bySignal(out, Attributes.empty(), delivery -> delivery.bytesSent));
-    instruments.level(
-        PREFIX + "queued",
-        "By",
-        out -> bySignal(out, Attributes.empty(), delivery -> delivery.bytesQueued));
-  }
-
-  private void bySignal(
-      ObservableLongMeasurement out,
-      Attributes attributes,
-      Function<DeliveryCounts, AtomicLong> count) {
+    addSamples(out);
+    addSampler(out);
     for (Channel channel : channels) {
-      out.record(
-          count.apply(channel.counts()).get(),
-          attributes.toBuilder().put("signal", channel.signal().toString()).build());
+      addDelivery(out, channel.signal().toString(), channel.counts());
     }
   }
 
-  private long sum(Function<DeliveryCounts, AtomicLong> count) {
-    return channels.stream().mapToLong(channel -> count.apply(channel.counts()).get()).sum();
+  private void addSamples(MetricRequest out) {
+    addTally(out, "taken", "source", counts.taken);
+    addTally(out, "folded", "reason", counts.folded);
+    addTally(out, "dropped", "reason", counts.dropped);
+    long sent = 0;
+    long lost = 0;
+    for (Channel channel : channels) {
+      sent += channel.counts().samplesSent.get();
+      lost += channel.counts().samplesLost.get();
+    }
+    out.counter(PREFIX + "samples.sent", "{sample}", sent);
+    out.counter(PREFIX + "samples.dropped", "{sample}", lost, "reason", "not_delivered");
   }
 
-  private static void report(SampleCounts.Tally tally, String key, ObservableLongMeasurement out) {
-    tally.forEach((name, total) -> out.record(total, attribute(key, name)));
+  private static void addTally(
+      MetricRequest out, String name, String key, SampleCounts.Tally tally) {
+    tally.forEach(
+        (value, total) -> out.counter(PREFIX + "samples." + name, "{sample}", total, key, value));
+  }
+
+  private void addSampler(MetricRequest out) {
+    Intervals intervals = sampler.intervals();
+    Cost cost = sampler.cost();
+    out.seconds(PREFIX + "blind.time", sampler.blindNanos());
+    out.gauge(PREFIX + "sampling", "{state}", intervals == null ? 0 : 1);
+    if (cost != null) {
+      out.gauge(PREFIX + "cpu.cost", "{cpu}", cost.cores());
+      if (Double.isFinite(cost.budgetCores())) {
+        out.gauge(PREFIX + "cpu.budget", "{cpu}", cost.budgetCores());
+      }
+    }
+    if (intervals != null) {
+      addInterval(out, "cpu", "s", intervals.cpuNanos() / 1e9);
+      addInterval(out, "wall", "s", intervals.wallNanos() / 1e9);
+      addInterval(out, "lock", "s", intervals.lockNanos() / 1e9);
+      addInterval(out, "alloc", "By", (double) intervals.allocBytes());
+    }
+  }
+
+  private static void addInterval(MetricRequest out, String kind, String unit, double value) {
+    if (value > 0) {
+      out.gauge(PREFIX + kind + ".interval", unit, value);
+    }
+  }
+
+  private static void addDelivery(MetricRequest out, String signal, DeliveryCounts delivery) {
+    ObjLongConsumer<String> exports =
+        (outcome, count) ->
+            out.counter(
+                PREFIX + "exports", "{request}", count, "outcome", outcome, "signal", signal);
+    exports.accept("sent", delivery.requestsSent.get());
+    exports.accept("failed", delivery.attemptsFailed.get());
+    exports.accept("rejected", delivery.requestsRejected.get());
+    exports.accept("dropped", delivery.requestsDropped.get());
+    out.counter(PREFIX + "sent", "By", delivery.bytesSent.get(), "signal", signal);
+    out.level(PREFIX + "queued", "By", delivery.bytesQueued.get(), "signal", signal);
   }
 }

@@ -1,9 +1,8 @@
 package dev.pilotlight.agent.output;
 
-/** Metrics that belong together. docs/metrics.md lists them all. */
-public interface MetricSet {
-  void declare(Instruments instruments);
+import dev.pilotlight.exporter.metrics.MetricRequest;
 
-  /** Records what has happened since the last export, just before the next. */
-  default void update() {}
+/** Metrics that belong together. docs/metrics.md lists them all. What is not known is left out. */
+public interface MetricSet {
+  void addTo(MetricRequest out);
 }

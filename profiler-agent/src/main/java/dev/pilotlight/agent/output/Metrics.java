@@ -1,12 +1,14 @@
 package dev.pilotlight.agent.output;
 
 import dev.pilotlight.agent.config.Identity;
+import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.exporter.delivery.Channel;
-import dev.pilotlight.exporter.metrics.MetricSender;
+import dev.pilotlight.exporter.log.Log;
+import dev.pilotlight.exporter.metrics.MetricRequest;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the metrics, with each window or at an interval of their own. Owned by the window thread.
@@ -16,8 +18,8 @@ public final class Metrics {
   private final Identity identity;
   private final Optional<Duration> interval;
   private final List<MetricSet> sets;
+  private final long startEpochNanos = epochNanos();
   private boolean standardOnes;
-  private @Nullable MetricSender sender;
   private long sentNanos = System.nanoTime();
 
   public Metrics(
@@ -35,7 +37,7 @@ public final class Metrics {
     standardOnes = include;
   }
 
-  public void sendIfDue(boolean windowClosed) {
+  public void sendIfDue(boolean windowClosed) throws IOException {
     // Half a tick early, so that an interval of whole seconds is not missed by a hair.
     if (interval
         .map(own -> System.nanoTime() - sentNanos >= own.minusMillis(100).toNanos())
@@ -44,18 +46,27 @@ public final class Metrics {
     }
   }
 
-  public void send() {
+  public void send() throws IOException {
     if (channel.isEmpty()) {
       return;
     }
     sentNanos = System.nanoTime();
-    if (sender == null) {
-      // The SDK loads only now, to keep it out of the application's start-up.
-      MetricSender created = new MetricSender(channel.get());
-      sets.forEach(set -> set.declare(new Instruments(created.meter())));
-      sender = created;
+    MetricRequest request = new MetricRequest(startEpochNanos, epochNanos());
+    for (MetricSet set : sets) {
+      try {
+        set.addTo(request);
+      } catch (RuntimeException | InternalError e) {
+        Log.fault("reading metrics", e);
+      }
     }
-    sets.forEach(MetricSet::update);
-    sender.send(identity.attributes(), name -> standardOnes || !name.startsWith("jvm."));
+    channel
+        .get()
+        .post(
+            request.encode(identity.attributes(), name -> standardOnes || !name.startsWith("jvm.")),
+            0);
+  }
+
+  private static long epochNanos() {
+    return Clock.SYSTEM.nanos() + Clock.SYSTEM.epochOffsetNanos();
   }
 }

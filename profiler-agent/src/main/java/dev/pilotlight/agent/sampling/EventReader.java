@@ -2,24 +2,21 @@ package dev.pilotlight.agent.sampling;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import dev.pilotlight.agent.aggregate.Origin;
+import dev.pilotlight.agent.aggregate.Site;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Setting;
 import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jfr.Chunk;
+import dev.pilotlight.agent.jfr.Events;
+import dev.pilotlight.agent.jfr.IdTable;
+import dev.pilotlight.exporter.model.CallStack;
 import dev.pilotlight.exporter.model.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.IntConsumer;
-import one.jfr.JfrReader;
-import one.jfr.event.AllocationSample;
-import one.jfr.event.ContendedLock;
-import one.jfr.event.Event;
-import one.jfr.event.ExecutionSample;
-import one.jfr.event.LiveObject;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs one recording's events and adds them to the window. Owned by the window thread. */
@@ -43,6 +40,9 @@ final class EventReader {
 
   private record EarlyDraw(long nanos, double objects) {}
 
+  /** The last thread that was sampled in a stack, by the operating system's id. */
+  private record Visit(int threadId, Site site) {}
+
   EventReader(
       Intervals intervals,
       Settings settings,
@@ -61,93 +61,92 @@ final class EventReader {
   }
 
   /** Tells {@code depths} of each sample's stack. */
-  void read(JfrReader chunk, Window window, IntConsumer depths) throws IOException {
-    StackResolver.InChunk stacks = resolver.new InChunk(chunk);
-    int cpuState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_DEFAULT");
-    int sleepingState = chunk.getEnumKey("jdk.types.ThreadState", "STATE_SLEEPING");
-    for (Event event = chunk.readEvent(); event != null; event = chunk.readEvent()) {
-
-      String threadName = Objects.requireNonNullElse(chunk.threads.get(event.tid), "");
-      long threadId = Objects.requireNonNullElse(chunk.javaThreads.get(event.tid), 0L);
-      Origin origin =
-          names.origin(
-              stacks.stack(event.stackTraceId, (int) event.classId()),
-              threadName,
-              threadId,
-              event.time);
-      if (!(event instanceof LiveObject)) {
-        samplesRead++;
-        depths.accept(origin.stack().depth());
+  void read(Chunk chunk, Window window, IntConsumer depths) throws IOException {
+    IdTable<Visit> visits = new IdTable<>(256);
+    for (Events event = chunk.events(); event.next(); ) {
+      long key = (long) event.classId << 32 | Integer.toUnsignedLong(event.stackId);
+      Visit visit = visits.get(key);
+      if (visit == null || visit.threadId() != event.threadId) {
+        CallStack stack =
+            visit == null
+                ? resolver.stack(chunk, event.stackId, event.classId)
+                : visit.site().origin().stack();
+        Chunk.ThreadInfo thread = chunk.thread(event.threadId);
+        visit =
+            new Visit(
+                event.threadId,
+                new Site(window, names.origin(stack, thread.name(), thread.javaId())));
+        visits.put(key, visit);
       }
-      if (event instanceof ExecutionSample sample && sample.threadState == cpuState) {
+      Site site = visit.site();
+      Events.Type type = event.type();
+      if (type == Events.Type.SURVIVOR) {
+        readSurvivor(site, event);
+        continue;
+      }
+      samplesRead++;
+      depths.accept(site.origin().stack().depth());
+      if (type == Events.Type.ALLOCATION) {
+        readAllocation(site, event);
+      } else if (type == Events.Type.CPU) {
         totals.addSampledCpu(intervals.cpuNanos());
-        window.add(Kind.CPU, intervals.cpuNanos(), origin, 0, 1);
-      } else if ((event instanceof ExecutionSample || event instanceof ContendedLock)
-          && !names.isApplications(origin)) {
+        site.add(Kind.CPU, intervals.cpuNanos(), event.nanos, 0, 1);
+      } else if (!names.isApplications(site.origin())) {
         window.counts().dropped.add("not_an_application_thread", 1);
-      } else if (event instanceof ExecutionSample sample) {
-        readWall(window, origin, sample.samples, sample.threadState == sleepingState);
-      } else if (event instanceof AllocationSample sample) {
-        readAllocation(window, origin, sample);
-      } else if (event instanceof ContendedLock wait) {
-        readLock(window, origin, wait.duration);
-      } else if (event instanceof LiveObject object) {
-        survivors.add(
-            new Survivor(
-                origin.stack(),
-                window.labelsOfThread(origin.threadName()),
-                object.allocationSize,
-                objectsBehind(object),
-                object.allocationTime));
+      } else if (type == Events.Type.WALL) {
+        readWall(window, site, event);
+      } else {
+        readLock(window, site, event);
       }
     }
   }
 
-  private void readWall(Window window, Origin origin, int samples, boolean sleeping) {
-
+  private void readWall(Window window, Site site, Events batch) {
     double nanos =
-        wallTime.nanosOf(origin.threadId(), origin.nanos(), samples, intervals.wallNanos());
+        wallTime.nanosOf(
+            site.origin().threadId(), batch.nanos, (int) batch.amount, intervals.wallNanos());
     if (profileWall) {
-      window.add(Kind.WALL, intervals.wallNanos(), origin, 0, nanos);
+      site.add(Kind.WALL, intervals.wallNanos(), batch.nanos, 0, nanos);
     }
     if (wallWatcher != null) {
-      wallWatcher.accept(
-          window, origin.stack(), window.labelsOfThread(origin.threadName()), sleeping, nanos);
+      wallWatcher.accept(window, site.origin().stack(), site.pool(), batch.wasSleeping(), nanos);
     }
   }
 
-  private void readAllocation(Window window, Origin origin, AllocationSample sample) {
-    long intervalBytes = draws.take(origin.threadId());
-    double objects = Weights.objectsPerSample(sample.allocationSize, intervalBytes);
+  private void readAllocation(Site site, Events sample) {
+    long intervalBytes = draws.take(site.origin().threadId());
+    double objects = Weights.objectsPerSample(sample.amount, intervalBytes);
     if (intervalBytes != intervals.allocBytes()) {
-      earlyDraws.put(sample.tid, new EarlyDraw(sample.time, objects));
+      earlyDraws.put(sample.threadId, new EarlyDraw(sample.nanos, objects));
     }
     if (profileAllocation) {
-      window.add(
+      site.add(
           Kind.ALLOC,
           intervals.allocBytes(),
-          origin,
+          sample.nanos,
           objects,
-          objects * (double) sample.allocationSize);
+          objects * (double) sample.amount);
     }
   }
 
-  private void readLock(Window window, Origin origin, long waitNanos) {
-    if (Carriers.hasWrongWait(origin.stack(), origin.threadName())) {
+  private void readLock(Window window, Site site, Events wait) {
+    if (Carriers.hasWrongWait(site.origin().stack(), site.origin().threadName())) {
       window.counts().dropped.add("virtual_monitor_wait", 1);
       return;
     }
-    double waits = Weights.waitsPerSample(waitNanos, intervals.lockNanos());
-    window.add(Kind.LOCK, 1, origin, waits, waits * (double) waitNanos);
+    double waits = Weights.waitsPerSample(wait.amount, intervals.lockNanos());
+    site.add(Kind.LOCK, 1, wait.nanos, waits, waits * (double) wait.amount);
   }
 
-  /** The engine stamps a live object just after its allocation sample. */
-  private double objectsBehind(LiveObject object) {
-    EarlyDraw early = earlyDraws.get(object.tid);
-    return early != null
-            && Math.abs(object.allocationTime - early.nanos()) < MICROSECONDS.toNanos(200)
-        ? early.objects()
-        : Weights.objectsPerSample(object.allocationSize, intervals.allocBytes());
+  private void readSurvivor(Site site, Events object) {
+    // The engine stamps a live object just after its allocation sample.
+    EarlyDraw early = earlyDraws.get(object.threadId);
+    double objects =
+        early != null && Math.abs(object.nanos - early.nanos()) < MICROSECONDS.toNanos(200)
+            ? early.objects()
+            : Weights.objectsPerSample(object.amount, intervals.allocBytes());
+    survivors.add(
+        new Survivor(site.origin().stack(), site.pool(), object.amount, objects, object.nanos));
   }
 
   long samplesRead() {

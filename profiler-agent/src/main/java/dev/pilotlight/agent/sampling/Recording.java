@@ -1,13 +1,12 @@
 package dev.pilotlight.agent.sampling;
 
 import dev.pilotlight.agent.aggregate.SampleCounts;
+import dev.pilotlight.agent.jfr.Chunk;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.util.Map;
-import one.jfr.JfrReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,8 @@ final class Recording implements Closeable {
   /** Longer than any epoch. It bounds the file if our thread can no longer run. */
   private static final int ABANDONED_AFTER_SECONDS = 45 * 60;
 
-  private static final int CHUNK_SIZE_OFFSET = 8;
+  /** A larger read would pass through a native buffer as large, which malloc then keeps. */
+  private static final int READ_BYTES = 64 << 10;
 
   private final Engine engine;
   private final RandomAccessFile file;
@@ -126,13 +126,13 @@ final class Recording implements Closeable {
 
   /** What reads a chunk. */
   interface ChunkReader {
-    void read(JfrReader chunk) throws IOException;
+    void read(Chunk chunk) throws IOException;
   }
 
   /** Reads what a dump or a stop has just finished. The engine keeps quiet about failed writes. */
   void read(ChunkReader reader) throws IOException {
     damaged = true;
-    JfrReader chunk = nextChunk();
+    Chunk chunk = nextChunk();
     if (chunk == null) {
       throw new IOException("the recording is incomplete; is the disk under work.dir full?");
     }
@@ -142,12 +142,12 @@ final class Recording implements Closeable {
     damaged = false;
   }
 
-  private @Nullable JfrReader nextChunk() throws IOException {
+  private @Nullable Chunk nextChunk() throws IOException {
     long unreadBytes = file.length() - readBytes;
-    if (unreadBytes < CHUNK_SIZE_OFFSET + Long.BYTES) {
+    if (unreadBytes < Chunk.SIZE_OFFSET + Long.BYTES) {
       return null;
     }
-    file.seek(readBytes + CHUNK_SIZE_OFFSET);
+    file.seek(readBytes + Chunk.SIZE_OFFSET);
     long size = file.readLong(); // An unfinished chunk claims a gigabyte.
     if (size <= 0 || size > unreadBytes) {
       return null;
@@ -155,8 +155,10 @@ final class Recording implements Closeable {
     file.seek(readBytes);
     readBytes += size; // First, so that a chunk that cannot be read is not tried for ever.
     byte[] chunk = new byte[(int) size];
-    file.readFully(chunk);
-    return new JfrReader(ByteBuffer.wrap(chunk));
+    for (int at = 0; at < chunk.length; at += READ_BYTES) {
+      file.readFully(chunk, at, Math.min(READ_BYTES, chunk.length - at));
+    }
+    return new Chunk(chunk);
   }
 
   @Override

@@ -33,13 +33,13 @@ final class SampledThreadNames {
    * When {@code main} returns, its native thread gets a new name and id, and the engine keeps only
    * those.
    */
-  Origin origin(CallStack stack, String name, long id, long nanos) {
+  Origin origin(CallStack stack, String name, long id) {
     boolean wasMain =
         name.equals(AFTER_MAIN)
             && IntStream.range(0, stack.depth()).anyMatch(i -> stack.frame(i).line() > 0)
             && IntStream.range(0, stack.depth())
                 .noneMatch(i -> stack.frame(i).function().startsWith("java.lang.Shutdown"));
-    return wasMain ? new Origin(stack, "main", mainId, nanos) : new Origin(stack, name, id, nanos);
+    return wasMain ? new Origin(stack, "main", mainId) : new Origin(stack, name, id);
   }
 
   /** The others idle all day, and their waits would bury the application's. */

@@ -9,7 +9,10 @@ final class Weights {
    * larger of size and interval, is 37% low for objects the size of the interval.
    */
   static double objectsPerSample(long sizeBytes, long intervalBytes) {
-    return -1 / Math.expm1(-(double) sizeBytes / (double) intervalBytes);
+    // For nearly every object, the start of the series is exact to four digits, and far quicker.
+    return sizeBytes < intervalBytes / 32
+        ? (double) intervalBytes / (double) sizeBytes + 0.5
+        : -1 / Math.expm1(-(double) sizeBytes / (double) intervalBytes);
   }
 
   /**

@@ -1,10 +1,10 @@
 package dev.pilotlight.agent.snapshot;
 
-import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.aggregate.SampleContext;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.StableNames;
 import dev.pilotlight.agent.aggregate.Window;
+import dev.pilotlight.agent.jvm.Handoff;
 import dev.pilotlight.api.StackSnapshot;
 import dev.pilotlight.exporter.log.Log;
 import dev.pilotlight.exporter.model.CallStack;

@@ -2,8 +2,8 @@ package dev.pilotlight.agent.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pilotlight.agent.aggregate.Handoff;
 import dev.pilotlight.agent.hotspot.Fingerprints;
+import dev.pilotlight.agent.jvm.Handoff;
 import dev.pilotlight.agent.jvm.Job;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;

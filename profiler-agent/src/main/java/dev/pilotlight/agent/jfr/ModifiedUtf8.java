@@ -1,4 +1,4 @@
-package dev.pilotlight.agent.sampling;
+package dev.pilotlight.agent.jfr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,13 +11,13 @@ import java.nio.ByteBuffer;
 final class ModifiedUtf8 {
   private ModifiedUtf8() {}
 
-  static String decode(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
+  static String decode(byte[] bytes, int offset, int length) {
+    String text = new String(bytes, offset, length, UTF_8);
     if (text.indexOf('\ufffd') < 0) {
       return text;
     }
     byte[] withLength =
-        ByteBuffer.allocate(2 + bytes.length).putShort((short) bytes.length).put(bytes).array();
+        ByteBuffer.allocate(2 + length).putShort((short) length).put(bytes, offset, length).array();
     try {
       return new DataInputStream(new ByteArrayInputStream(withLength)).readUTF();
     } catch (IOException e) {

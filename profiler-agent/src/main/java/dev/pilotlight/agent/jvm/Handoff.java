@@ -1,4 +1,4 @@
-package dev.pilotlight.agent.aggregate;
+package dev.pilotlight.agent.jvm;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
