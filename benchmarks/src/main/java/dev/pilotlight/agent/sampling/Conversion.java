@@ -4,6 +4,7 @@ import dev.pilotlight.agent.aggregate.SampleCounts;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.config.Environment;
 import dev.pilotlight.agent.config.Settings;
+import dev.pilotlight.agent.jfr.Chunk;
 import dev.pilotlight.agent.jvm.AgentThreads;
 import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.jvm.ProcessCounters;
