@@ -54,9 +54,9 @@ final class Message {
 
   Message elements(int[] values) {
     reserve(MAX_VARINT_BYTES * values.length);
-    for (int value : values) {
-      varint(value);
-    }
+int at = size;
+for (int value : values) { at = putVarint(bytes, at, value); }
+size = at;
     return this;
   }
 
@@ -92,16 +92,14 @@ final class Message {
   private void reserve(int length) {
     int needed = size + 2 * MAX_VARINT_BYTES + length;
     if (needed > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(needed, 2 * bytes.length));
+      bytes = Arrays.copyOf(bytes, Math.max(needed + needed / 8, 2 * bytes.length));
     }
   }
 
   private void varint(long value) {
-    int at = size;
-    for (; (value & ~0x7fL) != 0; value >>>= 7) {
-      bytes[at++] = (byte) (value | 0x80);
-    }
-    bytes[at] = (byte) value;
-    size = at + 1;
-  }
+    size = putVarint(bytes, size, value); }
+
+private static int putVarint(byte[] bytes, int at, long value) {
+for (; (value & ~0x7fL) != 0; value >>>= 7) { bytes[at++] = (byte) (value | 0x80); }
+bytes[at] = (byte) value; return at + 1; }
 }

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.gc;
 
+import java.nio.charset.StandardCharsets;
 import dev.pilotlight.agent.jvm.DiagnosticCommands;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
@@ -67,10 +68,9 @@ final class GcLog implements Closeable {
 
   /** Hands over each whole new line, with the time at which it was written. */
   void read(ObjLongConsumer<String> lines) throws IOException {
-    if (file.length() - position > SKIP_AT_BYTES) {
-      empty();
-    }
-    while (true) {
+    long length = file.length();
+if (length - position > SKIP_AT_BYTES) { empty(); }
+while (position < length) {
       file.seek(position);
       int end = file.read(buffer);
       while (end > 0 && buffer[end - 1] != '\n') {
@@ -81,7 +81,7 @@ final class GcLog implements Closeable {
       }
       position += end;
       for (String text :
-          new String(buffer, 0, end, java.nio.charset.StandardCharsets.ISO_8859_1).split("\n", 0)) {
+          new String(buffer, 0, end, StandardCharsets.ISO_8859_1).split("\n", 0)) {
         // "[123ns] text", with padding after the stamp when an earlier one was longer.
         int unit = text.indexOf("ns");
         int stampEnd = text.indexOf("] ");

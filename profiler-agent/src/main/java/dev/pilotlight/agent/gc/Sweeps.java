@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.gc;
 
+import java.util.ArrayList;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,7 +43,9 @@ public final class Sweeps {
 
   /** Oldest first. */
   public List<Sweep> since(long nanos) {
-    return latest.stream().filter(sweep -> sweep.startNanos() - nanos > 0).toList();
+    List<Sweep> later = new ArrayList<>(latest.size());
+for (Sweep sweep : latest) { if (sweep.startNanos() - nanos > 0) { later.add(sweep); } }
+return later;
   }
 
   /** When the latest finished collection of old objects started. */

@@ -87,10 +87,7 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     if (sweeps.isEmpty()) {
       return windowCloses && closedWindows >= WINDOWS_DURING_A_LEAK;
     }
-    lowestUsedBytes =
-        Math.min(
-            lowestUsedBytes,
-            sweeps.stream().mapToLong(Sweeps.Sweep::usedBytes).min().orElseThrow());
+    for (Sweeps.Sweep sweep : sweeps) { lowestUsedBytes = Math.min(lowestUsedBytes, sweep.usedBytes()); }
     boolean filling =
         (sweeps.get(sweeps.size() - 1).usedBytes() - lowestUsedBytes) / intervalBytes
             > RETAINED_SLOTS;
@@ -182,6 +179,8 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
   }
 
   private static long mostGarbage(List<Sweeps.Sweep> sweeps) {
-    return sweeps.stream().mapToLong(Sweeps.Sweep::garbageBytes).max().orElse(0);
+    long most = 0;
+for (Sweeps.Sweep sweep : sweeps) { most = Math.max(most, sweep.garbageBytes()); }
+return most;
   }
 }

@@ -43,11 +43,12 @@ public final class Chunk {
   private final int poolsOffset;
   private final IdTable<ThreadInfo> threads = new IdTable<>(16);
 
-  // Offsets, by id.
-  private IdTable<Integer> stacks = new IdTable<>(0);
-  private IdTable<Integer> methods = stacks;
-  private IdTable<Integer> classes = stacks;
-  private IdTable<Integer> symbols = stacks;
+  private final Offsets methods = new Offsets();
+private final Offsets symbols = new Offsets();
+
+// Offsets, by ids that are places in the engine's hash tables.
+private IdTable<Integer> stacks = new IdTable<>(0);
+private IdTable<Integer> classes = stacks;
 
   public Chunk(byte[] bytes) throws IOException {
     this.bytes = bytes;
@@ -63,29 +64,20 @@ public final class Chunk {
 
   private void index(Cursor in, int type, int count) throws IOException {
 
-    IdTable<Integer> offsets = new IdTable<>(count);
-    switch (type) {
-      case STACK_TRACE -> stacks = offsets;
-      case METHOD -> methods = offsets;
-      case CLASS -> classes = offsets;
-      case SYMBOL -> symbols = offsets;
-      default -> {}
-    }
-    for (int i = 0; i < count; i++) {
-      long id = in.large();
-      offsets.put(id, in.offset);
-      switch (type) {
-        case STACK_TRACE -> Frames.skip(in);
-        case METHOD -> in.skip(5);
-        case CLASS -> in.skip(4);
-        case PACKAGE -> in.skip(1);
-        case THREAD -> threads.put(id, readThread(in));
-        case SYMBOL, STRING, FRAME_TYPE, THREAD_STATE, GC_WHEN, LOG_LEVEL, USER_EVENT_TYPE ->
-            in.skipString();
-        default -> throw damaged();
-      }
-    }
+    if (type == STACK_TRACE) { stacks = new IdTable<>(count); } else if (type == CLASS) { classes = new IdTable<>(count); }
+for (int i = 0; i < count; i++) {
+  long id = in.large();
+  switch (type) {
+    case STACK_TRACE -> { stacks.put(id, in.offset); Frames.skip(in); }
+    case METHOD -> { methods.put(id, in.offset); in.skip(5); }
+    case CLASS -> { classes.put(id, in.offset); in.skip(4); }
+    case SYMBOL -> { symbols.put(id, in.offset); in.skipString(); }
+    case PACKAGE -> in.skip(1);
+    case THREAD -> threads.put(id, readThread(in));
+    case STRING, FRAME_TYPE, THREAD_STATE, GC_WHEN, LOG_LEVEL, USER_EVENT_TYPE -> in.skipString();
+    default -> throw damaged();
   }
+} }
 
   static IOException damaged() {
     return new IOException("the recording is damaged; is the disk under work.dir full?");
@@ -110,18 +102,18 @@ public final class Chunk {
   }
 
   public @Nullable Frames stack(int id) {
-    Cursor in = find(stacks, id);
+    Cursor in = at(stacks.get(id));
     return in == null ? null : new Frames(in);
   }
 
   public MethodInfo method(int id) {
-    Cursor in = find(methods, id);
+    Cursor in = at(methods.get(id));
     return in == null ? new MethodInfo(0, "") : new MethodInfo(in.small(), symbol(in.large()));
   }
 
   /** In the JVM's spelling. Empty if it is not known. */
   public String className(int id) {
-    Cursor in = find(classes, id);
+    Cursor in = at(classes.get(id));
     if (in == null) {
       return "";
     }
@@ -130,12 +122,10 @@ public final class Chunk {
   }
 
   private String symbol(long id) {
-    Cursor in = find(symbols, id);
+    Cursor in = at(symbols.get(id));
     return in == null ? "" : in.string();
   }
 
-  private @Nullable Cursor find(IdTable<Integer> offsets, long id) {
-    Integer offset = offsets.get(id);
-    return offset == null ? null : new Cursor(bytes, offset);
+  private @Nullable Cursor at(@Nullable Integer offset) { return offset == null || offset == 0 ? null : new Cursor(bytes, offset);
   }
 }

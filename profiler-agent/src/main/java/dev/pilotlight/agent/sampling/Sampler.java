@@ -36,7 +36,9 @@ public final class Sampler implements Source {
   private final Watchers watchers;
   private final @Nullable SurvivorWatcher watcher;
   private final ThreadHistory threads;
-  private final Budget budget;
+  private final CostMeter meter;
+private final Pace pace;
+private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
   private double uncountedSamples;
@@ -54,14 +56,16 @@ public final class Sampler implements Source {
     this.settings = settings;
     this.watchers = watchers;
     this.watcher = watchers.survivors();
-    this.budget = new Budget(settings, watchers, host);
+    this.meter = new CostMeter(host, settings);
+this.pace = new Pace(settings, watchers, host, meter);
+this.budget = new Budget(meter, pace, clock.nanos());
     this.totals = new ProcessTotals(host.counters());
   }
 
   @Override
   public void tick(Window window) throws IOException {
     uncountedSamples +=
-        budget.observe(clock.nanos(), watcher == null ? 0 : watcher.minIntervalBytes());
+        pace.observe(clock.nanos(), watcher == null ? 0 : watcher.minIntervalBytes());
     if (epoch != null && uncountedSamples > SAMPLES_BETWEEN_COUNTS) {
       count(epoch, window);
     }
@@ -69,7 +73,7 @@ public final class Sampler implements Source {
       return;
     }
     if (epoch == null
-        || budget.wantsChange()
+        || pace.wantsChange()
         || epoch.recording().needsRestart()
         || wantsSurvivors(epoch, false)) {
       restart(window, true);
@@ -127,7 +131,7 @@ public final class Sampler implements Source {
 
   /** Starts the next recording before it reads the last, to keep the gap short. */
   private void restart(Window window, boolean again) throws IOException {
-    Intervals next = budget.retune();
+    Intervals next = pace.retune();
     long[] threadIds =
         host.threads().allPlatformThreads().stream().mapToLong(Thread::getId).toArray();
     Epoch ended = epoch;
@@ -191,6 +195,6 @@ public final class Sampler implements Source {
 
   private void read(Epoch from, Window window) throws IOException {
     host.threads().note();
-    from.recording().read(chunk -> from.reader().read(chunk, window, budget.meter::addSample));
+    from.recording().read(chunk -> from.reader().read(chunk, window, meter::addSample));
   }
 }
