@@ -23,6 +23,7 @@ public final class Benchmarks {
     BY_NAME.put("startup", StartupBenchmark::run);
     BY_NAME.put("overhead", OverheadBenchmark::run);
     BY_NAME.put("conversion", ConversionBenchmark::run);
+    BY_NAME.put("latency", LatencyBenchmark::run);
     BY_NAME.put("fidelity", FidelityBenchmark::run);
     BY_NAME.put("g1-log", G1LogBenchmark::run);
     BY_NAME.put("snapshots", SnapshotBenchmark::run);

@@ -85,7 +85,7 @@ enum Profiler {
     };
   }
 
-  private static List<String> pilotlight(String settings, ByteSink sink) {
+  static List<String> pilotlight(String settings, ByteSink sink) {
     return List.of(Project.agentFlag(settings), "-Dotel.exporter.otlp.endpoint=" + sink.url());
   }
 

@@ -76,6 +76,13 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("one..")
         .check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..agent.sampling..", "..agent.jfr..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..agent.jfr..")
+        .check(CLASSES);
   }
 
   @Test

@@ -54,9 +54,11 @@ final class Message {
 
   Message elements(int[] values) {
     reserve(MAX_VARINT_BYTES * values.length);
-int at = size;
-for (int value : values) { at = putVarint(bytes, at, value); }
-size = at;
+    int at = size;
+    for (int value : values) {
+      at = putVarint(bytes, at, value);
+    }
+    size = at;
     return this;
   }
 
@@ -97,9 +99,14 @@ size = at;
   }
 
   private void varint(long value) {
-    size = putVarint(bytes, size, value); }
+    size = putVarint(bytes, size, value);
+  }
 
-private static int putVarint(byte[] bytes, int at, long value) {
-for (; (value & ~0x7fL) != 0; value >>>= 7) { bytes[at++] = (byte) (value | 0x80); }
-bytes[at] = (byte) value; return at + 1; }
+  private static int putVarint(byte[] bytes, int at, long value) {
+    for (; (value & ~0x7fL) != 0; value >>>= 7) {
+      bytes[at++] = (byte) (value | 0x80);
+    }
+    bytes[at] = (byte) value;
+    return at + 1;
+  }
 }

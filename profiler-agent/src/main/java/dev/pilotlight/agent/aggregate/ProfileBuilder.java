@@ -62,6 +62,7 @@ public final class ProfileBuilder {
       }
       if (link == null && frames > MAX_FRAMES) {
         key = new Total(TOO_MANY, Labels.NONE, null);
+        key.isOverflow = true;
       }
       total = totals.computeIfAbsent(key, this::admit);
     }
@@ -146,6 +147,7 @@ public final class ProfileBuilder {
     final CallStack stack;
     final Labels labels;
     final @Nullable SpanLink link;
+    boolean isOverflow;
     double count;
     double amount;
 
@@ -156,7 +158,7 @@ public final class ProfileBuilder {
     }
 
     void add(double moreCount, double moreAmount) {
-      if (stack == TOO_MANY) {
+      if (isOverflow) {
         counts.folded.add("stacks", 1);
       }
       count += moreCount;

@@ -33,6 +33,7 @@ public final class Site {
   }
 
   /** Adds a sample, with what its thread was working on at the time. */
+  @SuppressWarnings("ReferenceEquality") // The window tells kinds apart in the same way.
   public void add(Kind kind, long period, long nanos, double count, double amount) {
     if (kind != lastKind) {
       window.profile(kind).period(period);

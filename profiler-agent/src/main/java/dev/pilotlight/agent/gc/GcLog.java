@@ -1,11 +1,11 @@
 package dev.pilotlight.agent.gc;
 
-import java.nio.charset.StandardCharsets;
 import dev.pilotlight.agent.jvm.DiagnosticCommands;
 import dev.pilotlight.agent.jvm.WorkFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
@@ -69,8 +69,10 @@ final class GcLog implements Closeable {
   /** Hands over each whole new line, with the time at which it was written. */
   void read(ObjLongConsumer<String> lines) throws IOException {
     long length = file.length();
-if (length - position > SKIP_AT_BYTES) { empty(); }
-while (position < length) {
+    if (length - position > SKIP_AT_BYTES) {
+      empty();
+    }
+    while (position < length) {
       file.seek(position);
       int end = file.read(buffer);
       while (end > 0 && buffer[end - 1] != '\n') {
@@ -80,8 +82,7 @@ while (position < length) {
         break;
       }
       position += end;
-      for (String text :
-          new String(buffer, 0, end, StandardCharsets.ISO_8859_1).split("\n", 0)) {
+      for (String text : new String(buffer, 0, end, StandardCharsets.ISO_8859_1).split("\n", 0)) {
         // "[123ns] text", with padding after the stamp when an earlier one was longer.
         int unit = text.indexOf("ns");
         int stampEnd = text.indexOf("] ");

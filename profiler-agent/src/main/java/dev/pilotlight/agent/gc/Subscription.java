@@ -28,19 +28,20 @@ final class Subscription implements NotificationListener {
     this.hooked = ReportHook.install(instrumentation);
     this.beans = ManagementFactory.getGarbageCollectorMXBeans();
     if (hooked) {
-      Bridge.onCollected =
-          parts ->
-              reports.accept(
-                  new GcReport(
-                      (Long) parts[0],
-                      (String) parts[1],
-                      (String) parts[2],
-                      (String) parts[3],
-                      (CompositeData) parts[4]));
-      updateSwitches();
+      connect(this::takeFromHook);
     } else {
       listen();
     }
+  }
+
+  private void takeFromHook(Object[] parts) {
+    reports.accept(
+        new GcReport(
+            (Long) parts[0],
+            (String) parts[1],
+            (String) parts[2],
+            (String) parts[3],
+            (CompositeData) parts[4]));
   }
 
   @Override
@@ -60,15 +61,15 @@ final class Subscription implements NotificationListener {
   /** It may be called again. */
   void close() {
     if (hooked) {
-      Bridge.onCollected = null;
-      updateSwitches();
+      connect(null);
     } else {
       stopListening();
     }
   }
 
-  /** A hooked bean whose last listener leaves goes on reporting only if the bridge wants it. */
-  private void updateSwitches() {
+  private void connect(@Nullable Consumer<Object[]> taker) {
+    Bridge.onCollected = taker;
+    // When a hooked bean's last listener leaves, it goes on reporting only if the bridge wants it.
     listen();
     stopListening();
   }

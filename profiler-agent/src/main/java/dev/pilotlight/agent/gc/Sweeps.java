@@ -1,7 +1,7 @@
 package dev.pilotlight.agent.gc;
 
-import java.util.ArrayList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +44,12 @@ public final class Sweeps {
   /** Oldest first. */
   public List<Sweep> since(long nanos) {
     List<Sweep> later = new ArrayList<>(latest.size());
-for (Sweep sweep : latest) { if (sweep.startNanos() - nanos > 0) { later.add(sweep); } }
-return later;
+    for (Sweep sweep : latest) {
+      if (sweep.startNanos() - nanos > 0) {
+        later.add(sweep);
+      }
+    }
+    return later;
   }
 
   /** When the latest finished collection of old objects started. */

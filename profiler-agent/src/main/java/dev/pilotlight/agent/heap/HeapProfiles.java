@@ -87,7 +87,9 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     if (sweeps.isEmpty()) {
       return windowCloses && closedWindows >= WINDOWS_DURING_A_LEAK;
     }
-    for (Sweeps.Sweep sweep : sweeps) { lowestUsedBytes = Math.min(lowestUsedBytes, sweep.usedBytes()); }
+    for (Sweeps.Sweep sweep : sweeps) {
+      lowestUsedBytes = Math.min(lowestUsedBytes, sweep.usedBytes());
+    }
     boolean filling =
         (sweeps.get(sweeps.size() - 1).usedBytes() - lowestUsedBytes) / intervalBytes
             > RETAINED_SLOTS;
@@ -180,7 +182,9 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
 
   private static long mostGarbage(List<Sweeps.Sweep> sweeps) {
     long most = 0;
-for (Sweeps.Sweep sweep : sweeps) { most = Math.max(most, sweep.garbageBytes()); }
-return most;
+    for (Sweeps.Sweep sweep : sweeps) {
+      most = Math.max(most, sweep.garbageBytes());
+    }
+    return most;
   }
 }

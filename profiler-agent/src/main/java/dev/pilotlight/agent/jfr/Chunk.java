@@ -44,11 +44,11 @@ public final class Chunk {
   private final IdTable<ThreadInfo> threads = new IdTable<>(16);
 
   private final Offsets methods = new Offsets();
-private final Offsets symbols = new Offsets();
+  private final Offsets symbols = new Offsets();
 
-// Offsets, by ids that are places in the engine's hash tables.
-private IdTable<Integer> stacks = new IdTable<>(0);
-private IdTable<Integer> classes = stacks;
+  // Offsets, by ids that are places in the engine's hash tables.
+  private IdTable<Integer> stacks = new IdTable<>(0);
+  private IdTable<Integer> classes = stacks;
 
   public Chunk(byte[] bytes) throws IOException {
     this.bytes = bytes;
@@ -64,20 +64,38 @@ private IdTable<Integer> classes = stacks;
 
   private void index(Cursor in, int type, int count) throws IOException {
 
-    if (type == STACK_TRACE) { stacks = new IdTable<>(count); } else if (type == CLASS) { classes = new IdTable<>(count); }
-for (int i = 0; i < count; i++) {
-  long id = in.large();
-  switch (type) {
-    case STACK_TRACE -> { stacks.put(id, in.offset); Frames.skip(in); }
-    case METHOD -> { methods.put(id, in.offset); in.skip(5); }
-    case CLASS -> { classes.put(id, in.offset); in.skip(4); }
-    case SYMBOL -> { symbols.put(id, in.offset); in.skipString(); }
-    case PACKAGE -> in.skip(1);
-    case THREAD -> threads.put(id, readThread(in));
-    case STRING, FRAME_TYPE, THREAD_STATE, GC_WHEN, LOG_LEVEL, USER_EVENT_TYPE -> in.skipString();
-    default -> throw damaged();
+    if (type == STACK_TRACE) {
+      stacks = new IdTable<>(count);
+    } else if (type == CLASS) {
+      classes = new IdTable<>(count);
+    }
+    for (int i = 0; i < count; i++) {
+      long id = in.large();
+      switch (type) {
+        case STACK_TRACE -> {
+          stacks.put(id, in.offset);
+          Frames.skip(in);
+        }
+        case METHOD -> {
+          methods.put(id, in.offset);
+          in.skip(5);
+        }
+        case CLASS -> {
+          classes.put(id, in.offset);
+          in.skip(4);
+        }
+        case SYMBOL -> {
+          symbols.put(id, in.offset);
+          in.skipString();
+        }
+        case PACKAGE -> in.skip(1);
+        case THREAD -> threads.put(id, readThread(in));
+        case STRING, FRAME_TYPE, THREAD_STATE, GC_WHEN, LOG_LEVEL, USER_EVENT_TYPE ->
+            in.skipString();
+        default -> throw damaged();
+      }
+    }
   }
-} }
 
   static IOException damaged() {
     return new IOException("the recording is damaged; is the disk under work.dir full?");
@@ -126,6 +144,7 @@ for (int i = 0; i < count; i++) {
     return in == null ? "" : in.string();
   }
 
-  private @Nullable Cursor at(@Nullable Integer offset) { return offset == null || offset == 0 ? null : new Cursor(bytes, offset);
+  private @Nullable Cursor at(@Nullable Integer offset) {
+    return offset == null || offset == 0 ? null : new Cursor(bytes, offset);
   }
 }

@@ -30,9 +30,8 @@ final class Cursor {
       return first;
     }
     int second = bytes[offset++];
-    return second >= 0
-        ? first & 0x7f | second << 7
-        : (int) rest(first & 0x7f | (second & 0x7f) << 7, 14);
+    int value = (first & 0x7f) | (second & 0x7f) << 7;
+    return second >= 0 ? value : (int) rest(value, 14);
   }
 
   /**
@@ -65,7 +64,8 @@ final class Cursor {
     int at = offset;
     for (; left >= Long.BYTES; at += Long.BYTES) {
       // Multiplying sums the bytes. C1 has no instruction for Long.bitCount.
-      left -= (int) (((~(long) WORDS.get(bytes, at) & GOES_ON) >>> 7) * 0x0101010101010101L >>> 56);
+      long ends = (~(long) WORDS.get(bytes, at) & GOES_ON) >>> 7;
+      left -= (int) ((ends * 0x0101010101010101L) >>> 56);
     }
     while (left > 0) {
       left -= ~bytes[at++] >>> 31;

@@ -32,7 +32,7 @@ public final class IdTable<T> {
   }
 
   private int slotOf(long id) {
-    int slot = (int) (id * 0x9e3779b97f4a7c15L >>> shift);
+    int slot = (int) ((id * 0x9e3779b97f4a7c15L) >>> shift);
     while (ids[slot] != id && values[slot] != null) {
       slot = (slot + 1) & (ids.length - 1);
     }

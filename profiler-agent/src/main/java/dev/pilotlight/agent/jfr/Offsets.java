@@ -1,7 +1,11 @@
 package dev.pilotlight.agent.jfr;
 
 import java.util.Arrays;
-/** Where in a chunk each constant of one type starts, for the types that the engine counts up from 1. */
+
+/**
+ * Where in a chunk each constant of one type starts, for the types that the engine counts up from
+ * 1.
+ */
 final class Offsets {
   /** Above these bits, a symbol's id has the number of its chunk. */
   private static final int INDEX_MASK = (1 << 24) - 1;

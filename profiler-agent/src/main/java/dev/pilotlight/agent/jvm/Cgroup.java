@@ -16,10 +16,10 @@ import java.util.regex.Pattern;
  *
  * @param unified whether it is version 2
  */
-record Cgroup(File folder, boolean unified) {
+record Cgroup(File folder, String limitFile, boolean unified) {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
-  /** Finds the folder that has the file of its version. {@code root} is the file system's. */
+  /** Finds the folder that has the limit's file. {@code root} is the file system's. */
   static Optional<Cgroup> find(Path root, String controller, String fileInV1, String fileInV2) {
     File mounts = root.resolve("sys/fs/cgroup").toFile();
     Optional<Cgroup> found = Optional.empty();
@@ -33,13 +33,18 @@ record Cgroup(File folder, boolean unified) {
         File mount = unified ? mounts : new File(mounts, controller);
         // A container often has its own group mounted at the top, whatever its path on the host.
         for (File folder : List.of(mount, new File(mount + cells[2]))) {
-          if (new File(folder, unified ? fileInV2 : fileInV1).exists()) {
-            found = Optional.of(new Cgroup(folder, unified));
+          String limitFile = unified ? fileInV2 : fileInV1;
+          if (new File(folder, limitFile).exists()) {
+            found = Optional.of(new Cgroup(folder, limitFile, unified));
           }
         }
       }
     }
     return found;
+  }
+
+  String limit() {
+    return text(limitFile);
   }
 
   /** Empty if there is no such file. */

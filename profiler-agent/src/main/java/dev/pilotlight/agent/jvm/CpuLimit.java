@@ -21,8 +21,8 @@ public final class CpuLimit {
     Cgroup group = cgroup.get();
     String[] cells =
         group.unified()
-            ? group.text("cpu.max").split(" ", 2)
-            : new String[] {group.text("cpu.cfs_quota_us"), group.text("cpu.cfs_period_us")};
+            ? group.limit().split(" ", 2)
+            : new String[] {group.limit(), group.text("cpu.cfs_period_us")};
     long quota = Cgroup.number(cells[0], 0);
     long period = Cgroup.number(cells[cells.length - 1], 0);
     return quota > 0 && period > 0

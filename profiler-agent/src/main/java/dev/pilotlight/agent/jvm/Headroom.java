@@ -58,9 +58,7 @@ public final class Headroom {
   }
 
   private long freeBytes(Cgroup group) {
-    long limit =
-        Cgroup.number(
-            group.text(group.unified() ? "memory.max" : "memory.limit_in_bytes"), NO_LIMIT);
+    long limit = Cgroup.number(group.limit(), NO_LIMIT);
     if (limit >= NO_LIMIT) {
       return NO_LIMIT;
     }

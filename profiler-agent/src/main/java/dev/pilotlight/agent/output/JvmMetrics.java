@@ -6,7 +6,10 @@ import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The stable {@code jvm.*} metrics of the semantic conventions. Owned by the window thread. */
 public final class JvmMetrics implements MetricSet {
@@ -72,22 +75,24 @@ public final class JvmMetrics implements MetricSet {
   }
 
   private void addThreads(MetricRequest out) {
-    Thread.State[] states = Thread.State.values();
-    long[] counts = new long[2 * states.length];
-    for (Thread thread : host.threads().allPlatformThreads()) {
-      counts[2 * thread.getState().ordinal() + (thread.isDaemon() ? 1 : 0)]++;
-    }
-    for (int i = 0; i < counts.length; i++) {
-      if (counts[i] > 0) {
-        out.level(
-            "jvm.thread.count",
-            "{thread}",
-            counts[i],
-            "jvm.thread.daemon",
-            i % 2 == 1,
-            "jvm.thread.state",
-            states[i / 2].name().toLowerCase(Locale.ROOT));
+    List<Thread> threads = host.threads().allPlatformThreads();
+    for (boolean daemon : new boolean[] {false, true}) {
+      Map<Thread.State, int[]> counts = new EnumMap<>(Thread.State.class);
+      for (Thread thread : threads) {
+        if (thread.isDaemon() == daemon) {
+          counts.computeIfAbsent(thread.getState(), state -> new int[1])[0]++;
+        }
       }
+      counts.forEach(
+          (state, count) ->
+              out.level(
+                  "jvm.thread.count",
+                  "{thread}",
+                  count[0],
+                  "jvm.thread.daemon",
+                  daemon,
+                  "jvm.thread.state",
+                  state.name().toLowerCase(Locale.ROOT)));
     }
   }
 }

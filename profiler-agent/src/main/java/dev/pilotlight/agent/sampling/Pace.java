@@ -8,7 +8,6 @@ import dev.pilotlight.agent.config.Settings;
 import dev.pilotlight.agent.jvm.AgentThreads;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.agent.jvm.ProcessCounters;
-import java.util.List;
 import java.util.Optional;
 
 /** Chooses the intervals, from the settings and the load. Owned by the window thread. */
@@ -43,18 +42,18 @@ final class Pace {
   private final AdaptiveInterval alloc;
   private final AdaptiveInterval lock;
   private long observedNanos;
-  
+
   private long allocatedBytes;
   private long cpuNanos;
 
-  
   private double fixedSamples;
 
-  Pace(Settings settings, Watchers watchers, Host host, CostMeter meter) { this.meter = meter;
+  Pace(Settings settings, Watchers watchers, Host host, CostMeter meter) {
+    this.meter = meter;
     this.counters = host.counters();
     this.threads = host.threads();
     this.observedNanos = host.clock().nanos();
-    
+
     this.allocatedBytes = counters.allocatedBytes();
     this.cpuNanos = counters.cpuNanos();
     long windowNanos = settings.get(Setting.WINDOW_NANOS);
@@ -132,20 +131,20 @@ final class Pace {
   }
 
   /** About how many samples since the last call were at intervals that the user has fixed. */
-double takeFixedSamples() {
-  long cpuNow = counters.cpuNanos();
-  double samples = fixedSamples + cpu.fixedSamplesIn((double) (cpuNow - cpuNanos));
-  cpuNanos = cpuNow;
-  fixedSamples = 0;
-  return samples;
-}
+  double takeFixedSamples() {
+    long cpuNow = counters.cpuNanos();
+    double samples = fixedSamples + cpu.fixedSamplesIn((double) (cpuNow - cpuNanos));
+    cpuNanos = cpuNow;
+    fixedSamples = 0;
+    return samples;
+  }
 
-void slowdown(int cpuFactor, int otherFactor) {
-  cpu.slowdown(cpuFactor);
-  wall.slowdown(otherFactor);
-  alloc.slowdown(otherFactor);
-  lock.slowdown(otherFactor);
-}
+  void slowdown(int cpuFactor, int otherFactor) {
+    cpu.slowdown(cpuFactor);
+    wall.slowdown(otherFactor);
+    alloc.slowdown(otherFactor);
+    lock.slowdown(otherFactor);
+  }
 
   boolean wantsChange() {
     return alloc.wantsChange() || wall.wantsChange();

@@ -37,8 +37,8 @@ public final class Sampler implements Source {
   private final @Nullable SurvivorWatcher watcher;
   private final ThreadHistory threads;
   private final CostMeter meter;
-private final Pace pace;
-private final Budget budget;
+  private final Pace pace;
+  private final Budget budget;
   private final ProcessTotals totals;
   private @Nullable Epoch epoch;
   private double uncountedSamples;
@@ -57,8 +57,8 @@ private final Budget budget;
     this.watchers = watchers;
     this.watcher = watchers.survivors();
     this.meter = new CostMeter(host, settings);
-this.pace = new Pace(settings, watchers, host, meter);
-this.budget = new Budget(meter, pace, clock.nanos());
+    this.pace = new Pace(settings, watchers, host, meter);
+    this.budget = new Budget(meter, pace, clock.nanos());
     this.totals = new ProcessTotals(host.counters());
   }
 

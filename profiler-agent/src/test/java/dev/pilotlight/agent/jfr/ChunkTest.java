@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Reads a real recording of every kind, beside the engine's general reader. */
 class ChunkTest {
   private static final String THREAD_NAME = "caf\u00e9\ud83d\udd25";
+  private static final List<Object> KEPT = new ArrayList<>();
   private static final List<byte[]> CHUNKS = new ArrayList<>();
 
   @BeforeAll
@@ -44,12 +44,10 @@ class ChunkTest {
     engine.execute(
         "start,event=itimer,interval=2ms,wall=5ms,alloc=16k,live,lock=0,clock=monotonic,file="
             + file);
-    List<Object> kept = new ArrayList<>();
-    work(kept);
+    work();
     engine.execute("dump,jfr");
-    work(kept);
+    work();
     engine.execute("stop");
-    Reference.reachabilityFence(kept);
     for (ByteBuffer rest = ByteBuffer.wrap(Files.readAllBytes(file)); rest.hasRemaining(); ) {
       byte[] chunk = new byte[(int) rest.getLong(rest.position() + Chunk.SIZE_OFFSET)];
       rest.get(chunk);
@@ -57,14 +55,14 @@ class ChunkTest {
     }
   }
 
-  private static void work(List<Object> kept) throws InterruptedException {
+  private static void work() throws InterruptedException {
     ReentrantLock lock = new ReentrantLock();
     Runnable job =
         () -> {
           for (int i = 0; i < 30; i++) {
-            synchronized (kept) {
-              kept.add(IntStream.range(0, 20_000).mapToObj(Integer::toString).toList().get(i));
-              kept.add(new byte[100_000]);
+            synchronized (KEPT) {
+              KEPT.add(IntStream.range(0, 20_000).mapToObj(Integer::toString).toList().get(i));
+              KEPT.add(new byte[100_000]);
             }
             lock.lock();
             try {
