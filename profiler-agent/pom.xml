@@ -115,7 +115,6 @@
                     <exclude>io.opentelemetry.javaagent.**</exclude>
                   </excludes>
                 </relocation>
-                
               </relocations>
               <filters>
                 <filter>

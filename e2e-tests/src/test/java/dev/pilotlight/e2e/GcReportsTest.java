@@ -24,9 +24,10 @@ class GcReportsTest {
 
   @ParameterizedTest
   @CsvSource({"17, true", "21, true", "25, true", "17, false", "25, false"})
-  void theApplicationsListenersComeAndGo(int jdk, boolean inTimeToHook) throws IOException {
+  void listenersComeAndGoAndAnotherAgentRedefinesTheBean(int jdk, boolean inTimeToHook)
+      throws IOException {
     Path classes = folder.resolve("classes.log");
-    Jvm jvm = inTimeToHook ? Jvm.on(jdk) : Jvm.on(jdk).agentOf(GcListener.class, "");
+    Jvm jvm = Jvm.on(jdk).agentOf(GcListener.class, inTimeToHook ? "late" : "early");
     try (Sink sink = Sink.http();
         Child app =
             jvm.agent("start=blocking,window=1s")
@@ -52,6 +53,7 @@ class GcReportsTest {
     try (Sink sink = Sink.http();
         Child app =
             Jvm.on(25)
+                .agentOf(GcListener.class, "late")
                 .agent("start=blocking,window=1s,settings.file=" + settings)
                 .flags("-XX:+UseG1GC")
                 .sendingTo(sink)

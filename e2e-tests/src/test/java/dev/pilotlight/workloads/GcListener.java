@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import java.io.BufferedReader;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -14,11 +17,16 @@ import javax.management.openmbean.CompositeData;
 
 /** Collects five times for each line, and listens to the collectors if the line says so. */
 public final class GcListener {
+  private static Instrumentation instrumentation;
+
   private GcListener() {}
 
-  /** As an agent, it asks for the collectors' beans before anyone else. */
-  public static void premain(String arguments) {
-    ManagementFactory.getGarbageCollectorMXBeans();
+  /** As an {@code early} agent, it asks for the collectors' beans before anyone else. */
+  public static void premain(String arguments, Instrumentation given) {
+    instrumentation = given;
+    if (arguments.equals("early")) {
+      ManagementFactory.getGarbageCollectorMXBeans();
+    }
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -27,6 +35,7 @@ public final class GcListener {
     for (String line = lines.readLine(); !line.equals("end"); line = lines.readLine()) {
       if (line.equals("listen")) {
         collectAndListen();
+        restoreTheBeansClass();
       } else {
         collect();
       }
@@ -53,6 +62,13 @@ public final class GcListener {
     heard.acquire(5);
     for (NotificationEmitter bean : beans) {
       bean.removeNotificationListener(listener);
+    }
+  }
+
+  private static void restoreTheBeansClass() throws Exception {
+    Class<?> type = ManagementFactory.getGarbageCollectorMXBeans().get(0).getClass();
+    try (InputStream original = type.getResourceAsStream(type.getSimpleName() + ".class")) {
+      instrumentation.redefineClasses(new ClassDefinition(type, original.readAllBytes()));
     }
   }
 

@@ -22,13 +22,14 @@ public final class Conversion {
   /** Returns the size of the uncompressed requests. It keeps no name from one call to the next. */
   public int toOtlp(byte[] recording) throws IOException {
     Window window = new Window(Clock.SYSTEM, new SampleCounts(), (thread, nanos) -> null);
-    new EventReader(
+    EventReader reader =
+        new EventReader(
             new Intervals(10_000_000, 0, PendingDraws.INITIAL_INTERVAL_BYTES, 0),
             settings,
             new ProcessTotals(new ProcessCounters() {}),
             null,
-            new ThreadHistory(names, new PendingDraws(), new WallTime()))
-        .read(new Chunk(recording), window, depth -> {});
+            new ThreadHistory(names, new PendingDraws(), new WallTime()));
+    Chunk.read(recording, chunk -> reader.read(chunk, window, depth -> {}));
     AtomicInteger bytes = new AtomicInteger();
     OtlpEncoder.encode(
         window.close(Clock.SYSTEM.nanos()).profiles(),

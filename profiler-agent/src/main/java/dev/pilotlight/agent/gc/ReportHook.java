@@ -2,6 +2,7 @@ package dev.pilotlight.agent.gc;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -19,7 +20,7 @@ import org.objectweb.asm.Opcodes;
  */
 final class ReportHook implements ClassFileTransformer {
 
-  private static final String BEAN = "com.sun.management.internal.GarbageCollectorExtImpl";
+  private static final String BEAN = "com/sun/management/internal/GarbageCollectorExtImpl";
   private static final String BRIDGE = "dev/pilotlight/bridge/Bridge";
   private static final String FIRST_PARAMETERS =
       "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;";
@@ -30,16 +31,20 @@ final class ReportHook implements ClassFileTransformer {
 
   /** Call it before asking for the beans. Returns false if it is too late. */
   static boolean install(Instrumentation instrumentation) {
-    ReportHook hook = new ReportHook();
-    instrumentation.addTransformer(hook);
-    try {
-      Class.forName(BEAN, false, null);
-      return applied;
-    } catch (ClassNotFoundException anotherJvm) {
-      return false;
-    } finally {
-      instrumentation.removeTransformer(hook);
+    if (!applied) {
+      ReportHook hook = new ReportHook();
+      instrumentation.addTransformer(hook, true);
+      try {
+        Class.forName(BEAN.replace('/', '.'), false, null);
+      } catch (ClassNotFoundException anotherJvm) {
+        // Listeners work everywhere.
+      }
+      // Otherwise it stays, in case another agent redefines the class.
+      if (!applied) {
+        instrumentation.removeTransformer(hook);
+      }
     }
+    return applied;
   }
 
   @Override
@@ -50,7 +55,8 @@ final class ReportHook implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       ProtectionDomain domain,
       byte[] classFile) {
-    if (!BEAN.replace('.', '/').equals(name)) {
+    // Another agent may hand back the bytes that we have changed.
+    if (!BEAN.equals(name) || new String(classFile, StandardCharsets.ISO_8859_1).contains(BRIDGE)) {
       return null;
     }
     ClassReader reader = new ClassReader(classFile);

@@ -31,6 +31,13 @@ public final class Chunk {
   private static final int LOG_LEVEL = 33;
   private static final int USER_EVENT_TYPE = 34;
 
+  /** Above these bits, a symbol's id has the number of its chunk. */
+  private static final int SYMBOL_MASK = (1 << 24) - 1;
+
+  public interface Reader {
+    void read(Chunk chunk) throws IOException;
+  }
+
   /** {@code javaId} is 0 for one of the JVM's own threads. */
   public record ThreadInfo(String name, long javaId) {}
 
@@ -43,14 +50,22 @@ public final class Chunk {
   private final int poolsOffset;
   private final IdTable<ThreadInfo> threads = new IdTable<>(16);
 
-  private final Offsets methods = new Offsets();
-  private final Offsets symbols = new Offsets();
-
-  // Offsets, by ids that are places in the engine's hash tables.
+  // Where each constant starts, by its id. Symbols are numbered from 1.
   private IdTable<Integer> stacks = new IdTable<>(0);
+  private IdTable<Integer> methods = stacks;
   private IdTable<Integer> classes = stacks;
+  private int[] symbols = {};
 
-  public Chunk(byte[] bytes) throws IOException {
+  /** Hands the chunk to {@code reader}. Damage may show only then, and ends the reading. */
+  public static void read(byte[] bytes, Reader reader) throws IOException {
+    try {
+      reader.read(new Chunk(bytes));
+    } catch (IndexOutOfBoundsException e) {
+      throw damaged();
+    }
+  }
+
+  private Chunk(byte[] bytes) throws IOException {
     this.bytes = bytes;
     this.poolsOffset = (int) ByteBuffer.wrap(bytes).getLong(POOLS_OFFSET);
     Cursor in = new Cursor(bytes, poolsOffset);
@@ -64,10 +79,12 @@ public final class Chunk {
 
   private void index(Cursor in, int type, int count) throws IOException {
 
-    if (type == STACK_TRACE) {
-      stacks = new IdTable<>(count);
-    } else if (type == CLASS) {
-      classes = new IdTable<>(count);
+    switch (type) {
+      case STACK_TRACE -> stacks = new IdTable<>(count);
+      case METHOD -> methods = new IdTable<>(count);
+      case CLASS -> classes = new IdTable<>(count);
+      case SYMBOL -> symbols = new int[count + 1];
+      default -> {}
     }
     for (int i = 0; i < count; i++) {
       long id = in.large();
@@ -85,7 +102,7 @@ public final class Chunk {
           in.skip(4);
         }
         case SYMBOL -> {
-          symbols.put(id, in.offset);
+          symbols[(int) id & SYMBOL_MASK] = in.offset;
           in.skipString();
         }
         case PACKAGE -> in.skip(1);
@@ -97,8 +114,9 @@ public final class Chunk {
     }
   }
 
-  static IOException damaged() {
-    return new IOException("the recording is damaged; is the disk under work.dir full?");
+  /** The engine keeps quiet about failed writes. */
+  public static IOException damaged() {
+    return new IOException("the recording is incomplete; is the disk under work.dir full?");
   }
 
   /** The engine gives a Java thread the same name twice. */
@@ -140,7 +158,7 @@ public final class Chunk {
   }
 
   private String symbol(long id) {
-    Cursor in = at(symbols.get(id));
+    Cursor in = at(symbols[(int) id & SYMBOL_MASK]);
     return in == null ? "" : in.string();
   }
 

@@ -25,9 +25,7 @@ public final class JvmMetrics implements MetricSet {
 
   @Override
   public void addTo(MetricRequest out) {
-    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-      addMemory(out, pool);
-    }
+
     out.seconds("jvm.cpu.time", host.counters().cpuNanos());
     int processors = Runtime.getRuntime().availableProcessors();
     out.level("jvm.cpu.count", "{cpu}", processors);
@@ -37,6 +35,10 @@ public final class JvmMetrics implements MetricSet {
     out.counter("jvm.class.loaded", "{class}", classes.getTotalLoadedClassCount());
     out.counter("jvm.class.unloaded", "{class}", classes.getUnloadedClassCount());
     out.level("jvm.class.count", "{class}", classes.getLoadedClassCount());
+    // Last, since the JVM throws when a pool's figures contradict each other for a moment.
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      addMemory(out, pool);
+    }
   }
 
   private static void addMemory(MetricRequest out, MemoryPoolMXBean pool) {
@@ -61,7 +63,7 @@ public final class JvmMetrics implements MetricSet {
   }
 
   /**
-   * * The JDK's own figure restarts whenever anyone reads it, so reading it would change the
+   * The JDK's own figure restarts whenever anyone reads it, so reading it would change the
    * application's.
    */
   private double recentUtilization(int processors) {

@@ -124,25 +124,20 @@ final class Recording implements Closeable {
         || file.length() > FILE_RESTART_BYTES;
   }
 
-  /** What reads a chunk. */
-  interface ChunkReader {
-    void read(Chunk chunk) throws IOException;
-  }
-
-  /** Reads what a dump or a stop has just finished. The engine keeps quiet about failed writes. */
-  void read(ChunkReader reader) throws IOException {
+  /** Reads what a dump or a stop has just finished. */
+  void read(Chunk.Reader reader) throws IOException {
     damaged = true;
-    Chunk chunk = nextChunk();
+    byte[] chunk = nextChunk();
     if (chunk == null) {
-      throw new IOException("the recording is incomplete; is the disk under work.dir full?");
+      throw Chunk.damaged();
     }
     for (; chunk != null; chunk = nextChunk()) {
-      reader.read(chunk);
+      Chunk.read(chunk, reader);
     }
     damaged = false;
   }
 
-  private @Nullable Chunk nextChunk() throws IOException {
+  private byte @Nullable [] nextChunk() throws IOException {
     long unreadBytes = file.length() - readBytes;
     if (unreadBytes < Chunk.SIZE_OFFSET + Long.BYTES) {
       return null;
@@ -158,7 +153,7 @@ final class Recording implements Closeable {
     for (int at = 0; at < chunk.length; at += READ_BYTES) {
       file.readFully(chunk, at, Math.min(READ_BYTES, chunk.length - at));
     }
-    return new Chunk(chunk);
+    return chunk;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.pilotlight.agent.jfr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -84,24 +85,27 @@ class ChunkTest {
     Set<String> threadNames = new HashSet<>();
     for (byte[] bytes : CHUNKS) {
       JfrReader reader = new JfrReader(ByteBuffer.wrap(bytes));
-      Chunk chunk = new Chunk(bytes);
-      Events ours = chunk.events();
-      Set<Integer> stacks = new HashSet<>();
-      for (Event theirs : inOrder(reader)) {
-        assertThat(ours.next()).isTrue();
-        assertThat(List.of(ours.type(), ours.nanos, ours.amount))
-            .isEqualTo(typeTimeAndAmount(reader, theirs, ours));
-        assertThat(List.of(ours.threadId, ours.stackId, ours.classId))
-            .containsExactly(theirs.tid, theirs.stackTraceId, (int) theirs.classId());
-        assertThat(chunk.thread(ours.threadId).javaId())
-            .isEqualTo(reader.javaThreads.get(theirs.tid));
-        if (stacks.add(ours.stackId)) {
-          assertSameFrames(chunk, reader, ours.stackId);
-        }
-        types.add(ours.type());
-        threadNames.add(chunk.thread(ours.threadId).name());
-      }
-      assertThat(ours.next()).isFalse();
+      Chunk.read(
+          bytes,
+          chunk -> {
+            Events ours = chunk.events();
+            Set<Integer> stacks = new HashSet<>();
+            for (Event theirs : inOrder(reader)) {
+              assertThat(ours.next()).isTrue();
+              assertThat(List.of(ours.type(), ours.nanos, ours.amount))
+                  .isEqualTo(typeTimeAndAmount(reader, theirs, ours));
+              assertThat(List.of(ours.threadId, ours.stackId, ours.classId))
+                  .containsExactly(theirs.tid, theirs.stackTraceId, (int) theirs.classId());
+              assertThat(chunk.thread(ours.threadId).javaId())
+                  .isEqualTo(reader.javaThreads.get(theirs.tid));
+              if (stacks.add(ours.stackId)) {
+                assertSameFrames(chunk, reader, ours.stackId);
+              }
+              types.add(ours.type());
+              threadNames.add(chunk.thread(ours.threadId).name());
+            }
+            assertThat(ours.next()).isFalse();
+          });
     }
     assertThat(CHUNKS).hasSize(2);
     assertThat(types).containsExactly(Events.Type.values());
@@ -157,26 +161,15 @@ class ChunkTest {
     }
   }
 
-  /** A disk that is full for a while leaves a gap, or zeros. */
+  /** The engine carries on after a write that a full disk cut short. */
   @Test
-  void aDamagedChunkEndsItsReading() {
+  void aChunkThatLacksItsEndSaysWhy() {
     Random random = new Random(1);
-    int refused = 0;
     for (int round = 0; round < 300; round++) {
-      byte[] bytes = CHUNKS.get(0).clone();
-      int from = random.nextInt(bytes.length - 100);
-      System.arraycopy(bytes, random.nextInt(bytes.length - 100), bytes, from, 50);
-      Arrays.fill(bytes, from + 50, from + 100, (byte) (round % 2 - 1));
-      try {
-        Chunk chunk = new Chunk(bytes);
-        for (Events events = chunk.events(); events.next(); ) {
-          Frames frames = chunk.stack(events.stackId);
-          assertThat(frames == null ? 0 : frames.depth).isBetween(0, bytes.length);
-        }
-      } catch (IOException | IndexOutOfBoundsException e) {
-        refused++;
-      }
+      byte[] cut = Arrays.copyOf(CHUNKS.get(0), random.nextInt(CHUNKS.get(0).length));
+      assertThatThrownBy(() -> Chunk.read(cut, chunk -> {}))
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("disk under work.dir full");
     }
-    assertThat(refused).isGreaterThan(100);
   }
 }
