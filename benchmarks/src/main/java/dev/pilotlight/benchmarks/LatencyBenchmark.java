@@ -45,7 +45,7 @@ final class LatencyBenchmark {
         OrdersLoad.run(service, Duration.ofSeconds(WARM_UP_SECONDS));
         Map<Boolean, List<Readings>> turns =
             Map.of(true, new ArrayList<>(), false, new ArrayList<>());
-        for (int turn = 0; turn < 2 * options.number("rounds", 8); turn++) {
+        for (int turn = 0; turn < 2 * options.number("rounds", 12); turn++) {
           // On, off, off, on: a drift then favours neither.
           boolean on = turn % 4 == 0 || turn % 4 == 3;
           if (turn % 2 == 1 || turn == 0) {
@@ -53,7 +53,7 @@ final class LatencyBenchmark {
             load(service, SWITCH_SECONDS);
           }
           long sentBytes = sink.bytes();
-          requireNonNull(turns.get(on)).add(load(service, options.number("seconds", 30)));
+          requireNonNull(turns.get(on)).add(load(service, options.number("seconds", 20)));
           if ((sink.bytes() > sentBytes) != on) {
             throw new IllegalStateException("the agent did not switch in time");
           }

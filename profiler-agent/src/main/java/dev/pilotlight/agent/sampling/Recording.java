@@ -115,6 +115,11 @@ final class Recording implements Closeable {
     return samplesCounted - skipsCounted;
   }
 
+  /** Whether a restart would give back a few MiB. The engine's stacks take about twice the file. */
+  boolean hasGrown() throws IOException {
+    return file.length() > FILE_RESTART_BYTES / 4;
+  }
+
   /** Only a new recording frees the engine's storage and the file, or replaces a damaged file. */
   boolean needsRestart() throws IOException {
     // The engine's timeout runs on the wall clock, so a step of that stops it too.

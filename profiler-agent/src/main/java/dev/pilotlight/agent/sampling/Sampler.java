@@ -98,7 +98,9 @@ public final class Sampler implements Source {
       return;
     }
     long startNanos = clock.nanos();
+    // Only the heap profiles gain from a long recording.
     if (budget.govern(clock.nanos(), status)
+        || (watcher == null && current.recording().hasGrown())
         || startNanos - current.startNanos() > MAX_EPOCH_NANOS
         || wantsSurvivors(current, true)) {
       restart(window, true);
