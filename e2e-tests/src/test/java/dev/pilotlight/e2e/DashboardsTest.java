@@ -131,7 +131,12 @@ class DashboardsTest {
                     .replace("$service", service)
                     .replace("$instance", ".*")
                     .replace("$__rate_interval", "20s");
-            List<Double> values = query(prometheusUrl, expression);
+            List<Double> values =
+                query(
+                    prometheusUrl,
+                    expression.startsWith("pilotlight_gc_live_set_bytes{")
+                        ? newestOf(expression)
+                        : expression);
             assertThat(values).as(expression).isNotEmpty();
             answers.put(
                 panel.text("title") + target.text("refId"),
@@ -154,6 +159,16 @@ class DashboardsTest {
       System.out.println(
           "series in Prometheus for one agent: " + query(prometheusUrl, "count({job='alone'})"));
     }
+  }
+
+  /** When the quality changes, Prometheus keeps the earlier one's series for five minutes. */
+  private static String newestOf(String selector) {
+    return selector
+        + " and timestamp("
+        + selector
+        + ") == scalar(max(timestamp("
+        + selector
+        + ")))";
   }
 
   private static Child leak(Jvm jvm, String service, Collector collector) throws IOException {
