@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 
 /**
  * One reading of the metrics, which the OpenTelemetry SDK encodes. The agent keeps its own totals,
- * so the SDK's meters would only copy them, with 250 more classes in the host. Not thread-safe.
+ * so the SDK's meters would only copy them, and load more classes into the host. Not thread-safe.
  */
 public final class MetricRequest {
   private static final InstrumentationScopeInfo SCOPE =

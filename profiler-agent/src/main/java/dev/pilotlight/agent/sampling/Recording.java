@@ -115,7 +115,7 @@ final class Recording implements Closeable {
     return samplesCounted - skipsCounted;
   }
 
-  /** Whether a restart would give back a few MiB. The engine's stacks take about twice the file. */
+  /** Whether a restart would give back a few MiB: the file, and the stacks that grow with it. */
   boolean hasGrown() throws IOException {
     return file.length() > FILE_RESTART_BYTES / 4;
   }
