@@ -7,6 +7,7 @@ import dev.pilotlight.e2e.support.Jvm;
 import dev.pilotlight.e2e.support.Point;
 import dev.pilotlight.e2e.support.Sink;
 import dev.pilotlight.harness.Child;
+import dev.pilotlight.workloads.DeepAllocation;
 import dev.pilotlight.workloads.Governed;
 import java.io.IOException;
 import java.util.List;
@@ -26,6 +27,22 @@ class GovernorTest {
 
   private static List<Double> values(Sink sink, String metric) {
     return sink.points(AGENT + metric).stream().map(Point::value).toList();
+  }
+
+  @Test
+  void itsEstimateIsWhatTheSamplesCostTheApplication() throws IOException {
+    try (Sink sink = Sink.http();
+        Child app =
+            Jvm.on(25)
+                .agent("start=blocking,window=2s,profiles=alloc,alloc.interval=16k")
+                .flags("-Xmx32m")
+                .sendingTo(sink)
+                .start(DeepAllocation.class, 12)) {
+      app.succeed();
+
+      List<Double> costs = values(sink, "cpu.cost").stream().sorted().toList();
+      assertThat(costs.get(costs.size() / 2)).isCloseTo(app.number("cores"), withinPercentage(40));
+    }
   }
 
   @Test

@@ -123,7 +123,7 @@ final class Pace {
     if (wall.isOn()) {
       double threadNanos = threads.platformThreadCount() * nanos;
       wall.observe(threadNanos, nanos / 1e9);
-      meter.addWall(wall.samplesIn(nanos), wall.samplesIn(threadNanos));
+      meter.engine().addWall(wall.samplesIn(nanos), wall.samplesIn(threadNanos));
       samples += wall.samplesIn(threadNanos);
       fixedSamples += wall.fixedSamplesIn(threadNanos);
     }

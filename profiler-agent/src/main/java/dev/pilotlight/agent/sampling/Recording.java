@@ -41,6 +41,8 @@ final class Recording implements Closeable {
   private long samplesCounted;
   private long skipsCounted;
 
+  private long walkNanosCounted;
+  private long walkNanosTaken;
   private long storageBytes;
   private boolean running = true;
   private boolean damaged;
@@ -65,7 +67,7 @@ final class Recording implements Closeable {
                 engine.execute(
                     "start,jfropts="
                         + JFR_OPTIONS
-                        + ",clock=monotonic,chunktime=0,chunksize=1m,timeout="
+                        + ",clock=monotonic,features=stats,chunktime=0,chunksize=1m,timeout="
                         + ABANDONED_AFTER_SECONDS
                         + ",memlimit="
                         + STACK_STORAGE_LIMIT_BYTES
@@ -104,6 +106,7 @@ final class Recording implements Closeable {
 
     samplesCounted = samples;
     skipsCounted = skips;
+    walkNanosCounted = counters.getOrDefault("stackwalk_ns_total", 0L);
     storageBytes =
         1024
             * (counters.getOrDefault("mem_calltracestorage_kb", 0L)
@@ -113,6 +116,13 @@ final class Recording implements Closeable {
   /** What the engine has recorded, as of the last count. Idle wall samples are not among it. */
   long samplesKept() {
     return samplesCounted - skipsCounted;
+  }
+
+  /** How long the engine has walked stacks between the last call and the last count. */
+  long takeWalkNanos() {
+    long nanos = walkNanosCounted - walkNanosTaken;
+    walkNanosTaken = walkNanosCounted;
+    return nanos;
   }
 
   /** Whether a restart would give back a few MiB: the file, and the stacks that grow with it. */

@@ -197,6 +197,8 @@ public final class Sampler implements Source {
 
   private void read(Epoch from, Window window) throws IOException {
     host.threads().note();
-    from.recording().read(chunk -> from.reader().read(chunk, window, meter::addSample));
+    EngineTime time = meter.engine();
+    time.addWalks(from.recording().takeWalkNanos());
+    from.recording().read(chunk -> from.reader().read(chunk, window, time::addSample));
   }
 }
