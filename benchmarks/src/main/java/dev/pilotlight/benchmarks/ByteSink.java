@@ -3,7 +3,6 @@ package dev.pilotlight.benchmarks;
 import com.sun.net.httpserver.HttpServer;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
 import io.opentelemetry.proto.metrics.v1.Metric;
-import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,17 +10,20 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.zip.GZIPInputStream;
 
 /** A server on loopback that accepts any upload, and counts its bytes. */
 final class ByteSink implements AutoCloseable {
+  private static final int WINDOW_MILLIS = 10_000;
+
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final AtomicLong bytes = new AtomicLong();
 
   private final Map<String, Double> gauges = new ConcurrentHashMap<>();
 
-  private NumberDataPoint taken = NumberDataPoint.getDefaultInstance();
+  private final DoubleAdder estimatedMillis = new DoubleAdder();
 
   ByteSink() throws IOException {
     server.createContext(
@@ -48,19 +50,18 @@ final class ByteSink implements AutoCloseable {
             .getMetricsList()) {
       String name = metric.getName().replace("pilotlight.agent.", "");
       metric.getGauge().getDataPointsList().forEach(point -> gauges.put(name, point.getAsDouble()));
-      if (name.equals("samples.taken")) {
-        NumberDataPoint now = metric.getSum().getDataPoints(0);
-        gauges.put(
-            name,
-            1e9
-                * (double) (now.getAsInt() - taken.getAsInt())
-                / (double) (now.getTimeUnixNano() - taken.getTimeUnixNano()));
-        taken = now;
+      if (name.equals("cpu.cost")) {
+        estimatedMillis.add(WINDOW_MILLIS * metric.getGauge().getDataPoints(0).getAsDouble());
       }
     }
   }
 
-  /** The latest values of Pilotlight's own gauges, and its samples a second. */
+  /** Pilotlight's own estimate of its CPU time so far. */
+  double estimatedMillis() {
+    return estimatedMillis.sum();
+  }
+
+  /** The latest values of Pilotlight's own gauges. */
   Map<String, Double> gauges() {
     return Map.copyOf(gauges);
   }

@@ -25,6 +25,7 @@ final class Contestant implements AutoCloseable {
    * What the process has used since it started.
    *
    * @param residentMib with its files in memory
+   * @param estimatedMillis Pilotlight's own estimate of its CPU time, and 0 for the others
    * @param garbageBytes allocated on the heap by threads other than the application's
    * @param skippedSteps left out because the work was behind its schedule
    */
@@ -33,6 +34,7 @@ final class Contestant implements AutoCloseable {
       Map<ThreadTimes.Role, Double> threadMillis,
       double residentMib,
       long sentBytes,
+      double estimatedMillis,
       double allocatedBytes,
       double garbageBytes,
       double skippedSteps) {}
@@ -76,6 +78,7 @@ final class Contestant implements AutoCloseable {
     double processMillis = child.process().info().totalCpuDuration().orElseThrow().toNanos() / 1e6;
     Map<ThreadTimes.Role, Double> threadMillis = threads.millis();
     long sentBytes = sink.bytes();
+    double estimatedMillis = sink.estimatedMillis();
     double residentKib =
         Files.readAllLines(Path.of("/proc", Long.toString(child.process().pid()), "status"))
             .stream()
@@ -89,6 +92,7 @@ final class Contestant implements AutoCloseable {
         threadMillis,
         (residentKib + memoryFileBytes() / 1024) / 1024,
         sentBytes,
+        estimatedMillis,
         child.number(question + ".allocated"),
         child.number(question + ".garbage"),
         child.number(question + ".skipped"));

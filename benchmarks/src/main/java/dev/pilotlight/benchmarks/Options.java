@@ -4,12 +4,14 @@ import dev.pilotlight.benchmarks.workloads.Workload;
 import java.net.SocketException;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The words after a benchmark's name: JDK versions, workloads, profilers and numbers. */
 record Options(List<String> words) {
   static final String USAGE =
-      "[JDK version...] [workload...] [profiler...] [rounds=N] [seconds=N] [load=N] [quick]";
+      "[JDK version...] [workload...] [profiler...] [rounds=N] [seconds=N] [load=N]"
+          + " [with=SETTING=VALUE...] [quick]";
 
   Options {
     words = words.stream().map(word -> word.strip().toLowerCase(Locale.ROOT)).toList();
@@ -18,7 +20,8 @@ record Options(List<String> words) {
             .map(Options::nameOf)
             .toList();
     for (String word : words) {
-      if (!names.contains(word) && !word.matches("quick|(rounds=|seconds=|load=)?[1-9]\\d{0,5}")) {
+      if (!names.contains(word)
+          && !word.matches("quick|with=.+=.+|(rounds=|seconds=|load=)?[1-9]\\d{0,5}")) {
         throw new IllegalArgumentException(
             "'" + word + "' is unknown; the workloads and profilers are " + names);
       }
@@ -41,6 +44,14 @@ record Options(List<String> words) {
         .map(word -> Integer.valueOf(word.substring(name.length() + 1)))
         .findFirst()
         .orElse(otherwise);
+  }
+
+  /** The agent's settings for the latency benchmark, one to a line. */
+  String settings() {
+    return words.stream()
+        .filter(word -> word.startsWith("with="))
+        .map(word -> word.substring("with=".length()))
+        .collect(Collectors.joining("\n"));
   }
 
   boolean isQuick() {

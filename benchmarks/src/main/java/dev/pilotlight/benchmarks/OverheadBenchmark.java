@@ -6,7 +6,6 @@ import dev.pilotlight.benchmarks.workloads.Workload;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** What each profiler adds to a JVM that works at a fixed rate. Linux only. */
@@ -18,28 +17,18 @@ final class OverheadBenchmark {
     // A whole number of every agent's windows.
     int seconds = options.number("seconds", 60) / 10 * 10;
     for (int jdk : options.jdks(17, 25)) {
-      Map<Workload, SampleCost> costs = new EnumMap<>(Workload.class);
+
       for (Workload workload : options.workloads()) {
         if (workload.runsOn(jdk)) {
           Comparison comparison = new Comparison();
-          // The others' work is not on one thread, and their stacks are no deeper than javac's.
-          SampleCost cost =
-              costs.computeIfAbsent(
-                  workload == Workload.ALLOCATION ? workload : Workload.JAVAC,
-                  like -> SampleCost.of(jdk, like));
+
           for (int round = 0; round < options.number("rounds", 3); round++) {
             Map<Profiler, Round.Result> results =
                 Round.run(jdk, workload, profilers, seconds, options.number("load", 1));
             compare(results, workload, comparison);
-            compareParts(results, cost, comparison);
+            compareParts(results, comparison);
           }
-          System.out.printf(
-              Locale.ROOT,
-              "JDK %d, %s; an allocation sample costs %.1f us, and a signal %.1f us%n",
-              jdk,
-              Options.nameOf(workload),
-              cost.allocationMicros(),
-              cost.signalMicros());
+          System.out.println("JDK " + jdk + ", " + Options.nameOf(workload));
           comparison.print();
         }
       }
@@ -78,52 +67,37 @@ final class OverheadBenchmark {
     }
   }
 
-  /** For the profilers that share the engine, and whose number of samples is known. */
-  private static void compareParts(
-      Map<Profiler, Round.Result> round, SampleCost cost, Comparison comparison) {
-    Map<Profiler, Double> parts = new EnumMap<>(Profiler.class);
-    Map<Profiler, Double> estimates = new EnumMap<>(Profiler.class);
-    Map<Profiler, Double> rates = new EnumMap<>(Profiler.class);
-    round.forEach(
+  /**
+   * The agent's threads plus its samples, whose walks the engine times. Pyroscope has the same
+   * engine, so its samples cost what Pilotlight's do at the same intervals.
+   */
+  private static void compareParts(Map<Profiler, Round.Result> round, Comparison comparison) {
+    Round.Result twin = round.get(Profiler.SAME_INTERVALS);
+    if (twin == null) {
+      return;
+    }
+    double twinsSamples = twin.perSecond(Contestant.Usage::estimatedMillis) - threadMillis(twin);
+    Map<Profiler, Round.Result> known = new EnumMap<>(round);
+    known.values().removeIf(result -> result.gauges().isEmpty());
+    Round.Result pyroscope = requireNonNull(round.get(Profiler.PYROSCOPE));
+    known.put(Profiler.PYROSCOPE, pyroscope);
+    Map<Profiler, Double> parts = new EnumMap<>(Map.of(Profiler.NONE, 0.0));
+    Map<Profiler, Double> rates = new EnumMap<>(parts);
+    known.forEach(
         (profiler, result) -> {
-          Map<String, Double> gauges = result.gauges();
-          double allocations =
+          parts.put(profiler, result.perSecond(Contestant.Usage::estimatedMillis));
+          rates.put(
+              profiler,
               result.perSecond(Contestant.Usage::allocatedBytes)
-                  / gauges.getOrDefault("alloc.interval", 524_288.0);
-          double signals =
-              Math.max(
-                  result.perSecond(Contestant.Usage::processMillis)
-                      / 1e3
-                      / gauges.getOrDefault("cpu.interval", 0.01),
-                  gauges.getOrDefault("samples.taken", 0.0) - allocations);
-          double threadMillis =
-              result.perSecond(
-                  usage -> usage.threadMillis().getOrDefault(ThreadTimes.Role.AGENT, 0.0));
-          if (profiler == Profiler.NONE) {
-            parts.put(profiler, threadMillis);
-            estimates.put(profiler, 0.0);
-            rates.put(profiler, 0.0);
-          } else if (!gauges.isEmpty()
-              || profiler == Profiler.PYROSCOPE
-              || profiler == Profiler.ASYNC_PROFILER) {
-            parts.put(
-                profiler,
-                threadMillis
-                    + (allocations * cost.allocationMicros() + signals * cost.signalMicros())
-                        / 1e3);
-            rates.put(profiler, allocations);
-          }
-          if (!gauges.isEmpty()) {
-            estimates.put(profiler, 1e3 * gauges.getOrDefault("cpu.cost", Double.NaN));
-          }
+                  / result.gauges().getOrDefault("alloc.interval", 524_288.0));
         });
-    comparison.added(
-        "by parts: samples times their cost, plus the agent's threads, ms/s",
-        parts,
-        value -> value);
-    estimates.put(Profiler.PYROSCOPE, requireNonNull(parts.get(Profiler.PYROSCOPE)));
-    comparison.added(
-        "the same, with Pilotlight's own estimate of its last window", estimates, value -> value);
+    parts.put(Profiler.PYROSCOPE, threadMillis(pyroscope) + twinsSamples);
+    comparison.added("by parts: the agent's threads plus its samples, ms/s", parts, value -> value);
     comparison.added("allocation samples a second", rates, value -> value);
+  }
+
+  private static double threadMillis(Round.Result result) {
+    return result.perSecond(
+        usage -> usage.threadMillis().getOrDefault(ThreadTimes.Role.AGENT, 0.0));
   }
 }
