@@ -8,12 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A minute under default settings, against dense recordings just before and after it. They come
@@ -37,18 +38,40 @@ final class FidelityBenchmark {
       try (Child javac = start(jdk, Workload.JAVAC, folder, 0);
           Child service = start(jdk, Workload.SERVICE, folder, Contestant.STEP_NANOS)) {
         OrdersLoad.run(service, Duration.ofSeconds(WARM_UP_SECONDS));
-        record(folder, "dense", DENSE, service, DENSE_SECONDS);
+        record(folder, "before", DENSE, service, DENSE_SECONDS);
         record(folder, "default", "", service, DEFAULT_SECONDS);
-        record(folder, "dense", DENSE, service, DENSE_SECONDS);
+        record(folder, "after", DENSE, service, DENSE_SECONDS);
         javac.terminate();
         service.terminate();
       }
       for (Workload workload : List.of(Workload.JAVAC, Workload.SERVICE)) {
         for (String type : List.of("cpu", "alloc_space")) {
-          System.out.printf("JDK %d, %s, %s: ", jdk, Options.nameOf(workload), type);
-          compare(
-              shares(folder.resolve(workload + "default"), type),
-              shares(folder.resolve(workload + "dense"), type));
+          Path before = folder.resolve(workload + "before");
+          Path after = folder.resolve(workload + "after");
+          Map<String, Double> reference = shares(type, before, after);
+          Map<String, Double> ours = shares(type, folder.resolve(workload + "default"));
+          List<String> heaviest =
+              reference.keySet().stream()
+                  .sorted(Comparator.comparing(reference::get).reversed())
+                  .limit(10)
+                  .toList();
+          System.out.printf(
+              Locale.ROOT,
+              "JDK %d, %s, %s: off by at most %.1f points (target 2); the reference's halves differ"
+                  + " by %.1f%n",
+              jdk,
+              Options.nameOf(workload),
+              type,
+              distance(heaviest, ours, reference),
+              distance(heaviest, shares(type, before), shares(type, after)));
+          for (String method : heaviest) {
+            System.out.printf(
+                Locale.ROOT,
+                "  %4.1f%% for %4.1f%%  %s%n",
+                ours.getOrDefault(method, 0.0),
+                reference.get(method),
+                method);
+          }
         }
       }
     }
@@ -73,16 +96,19 @@ final class FidelityBenchmark {
     OrdersLoad.run(service, Duration.ofSeconds(seconds));
   }
 
-  private static Map<String, Double> shares(Path profiles, String type) throws IOException {
+  private static Map<String, Double> shares(String type, Path... folders) throws IOException {
     String collapsed =
         Child.output(
-            Benchmarks.java(17),
-            "-jar",
-            Project.CLI,
-            "report",
-            "--format=collapsed",
-            "--type=" + type,
-            profiles);
+            Stream.concat(
+                    Stream.of(
+                        Benchmarks.java(17),
+                        "-jar",
+                        Project.CLI,
+                        "report",
+                        "--format=collapsed",
+                        "--type=" + type),
+                    Stream.of(folders))
+                .toArray());
     Map<String, Double> shares = new HashMap<>();
     for (String line : collapsed.lines().filter(OURS.asPredicate().negate()).toList()) {
       String[] frames = line.substring(0, line.lastIndexOf(' ')).split(";", 0);
@@ -100,25 +126,12 @@ final class FidelityBenchmark {
     return shares;
   }
 
-  private static void compare(Map<String, Double> ours, Map<String, Double> reference) {
-    List<Map.Entry<String, Double>> heaviest =
-        reference.entrySet().stream()
-            .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
-            .limit(10)
-            .toList();
-    ToDoubleFunction<Map.Entry<String, Double>> error =
-        method -> Math.abs(ours.getOrDefault(method.getKey(), 0.0) - method.getValue());
-    System.out.printf(
-        Locale.ROOT,
-        "off by at most %.1f points (target 2)%n",
-        heaviest.stream().mapToDouble(error).max().orElseThrow());
-    heaviest.forEach(
-        method ->
-            System.out.printf(
-                Locale.ROOT,
-                "  %4.1f%% for %4.1f%%  %s%n",
-                ours.getOrDefault(method.getKey(), 0.0),
-                method.getValue(),
-                method.getKey()));
+  private static double distance(
+      List<String> methods, Map<String, Double> one, Map<String, Double> other) {
+    return methods.stream()
+        .mapToDouble(
+            method -> Math.abs(one.getOrDefault(method, 0.0) - other.getOrDefault(method, 0.0)))
+        .max()
+        .orElseThrow();
   }
 }

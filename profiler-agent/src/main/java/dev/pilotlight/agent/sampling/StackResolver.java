@@ -56,7 +56,7 @@ final class StackResolver {
       }
       frames[i] = frame;
     }
-    return CallStack.bounded(frames, Math.min(leaves + maxDepth, CallStack.MAX_DEPTH - 1));
+    return CallStack.bounded(frames, leaves + maxDepth);
   }
 
   private Frame method(Chunk chunk, Frames in) {
