@@ -11,8 +11,13 @@ final class EngineTime {
   /** The signal or callback around a walk, and storing the result. */
   private static final long NANOS_PER_SAMPLE = 8_000;
 
-  /** Walks are timed by the clock. One that is slower than this has mostly waited for a core. */
-  private static final long MAX_NANOS_PER_FRAME = 1_500;
+  /**
+   * Walks are timed by the clock, which also runs while a thread waits for a core. So on average
+   * they count for no more than cold walks take.
+   */
+  private static final long MAX_NANOS_PER_WALK = 30_000;
+
+  private static final long MAX_NANOS_PER_FRAME = 350;
 
   /** The engine's wall-clock thread lists the threads for each pass, and then visits each. */
   private static final long NANOS_PER_WALL_PASS = 100_000;
@@ -44,8 +49,16 @@ final class EngineTime {
   }
 
   double nanos() {
-    return (double) (samples * NANOS_PER_SAMPLE + Math.min(walkNanos, frames * MAX_NANOS_PER_FRAME))
+    return (double) (samples * NANOS_PER_SAMPLE + plausibleWalkNanos())
         + wallPasses * NANOS_PER_WALL_PASS
         + wallVisits * NANOS_PER_WALL_VISIT;
+  }
+
+  /**
+   * A time far past the limit is mostly waiting, and tells nothing: the walks count as middling.
+   */
+  private long plausibleWalkNanos() {
+    long limit = samples * MAX_NANOS_PER_WALK + frames * MAX_NANOS_PER_FRAME;
+    return walkNanos > 2 * limit ? limit / 2 : Math.min(walkNanos, limit);
   }
 }

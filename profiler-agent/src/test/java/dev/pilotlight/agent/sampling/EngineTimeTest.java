@@ -14,11 +14,13 @@ class EngineTimeTest {
 
   @Test
   void aColdWalkCostsWhatItTook() {
-    assertThat(microsOfOneSample(50, 65) - microsOfOneSample(50, 5)).isEqualTo(60);
+    assertThat(microsOfOneSample(50, 45) - microsOfOneSample(50, 5)).isEqualTo(40);
   }
 
   @Test
-  void aWalkThatWaitedForACoreCostsLittleMoreThanAColdOne() {
-    assertThat(microsOfOneSample(50, 100_000)).isBetween(microsOfOneSample(50, 65), 100.0);
+  void waitingForACoreDoesNotCount() {
+    assertThat(microsOfOneSample(150, 100_000))
+        .isBetween(microsOfOneSample(150, 30), microsOfOneSample(150, 50));
+    assertThat(microsOfOneSample(150, 150)).isLessThan(2 * microsOfOneSample(150, 50));
   }
 }
