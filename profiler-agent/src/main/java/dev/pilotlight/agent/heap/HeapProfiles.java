@@ -16,6 +16,7 @@ import dev.pilotlight.exporter.model.Labels;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -30,6 +31,10 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
   private static final int GARBAGE_SLOTS = 400;
 
   private static final int RETAINED_SLOTS = 350;
+
+  /** The first recordings end on time, so that there is a profile soon. */
+  private static final int PROMPT_WINDOWS = 3;
+
   private static final int USUAL_WINDOWS = 30;
 
   /** A slow leak needs a long recording to gather samples. */
@@ -93,13 +98,33 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     boolean filling =
         (sweeps.get(sweeps.size() - 1).usedBytes() - lowestUsedBytes) / intervalBytes
             > RETAINED_SLOTS;
-    if (windowCloses && closedWindows >= plannedWindows) {
+    if (windowCloses
+        && closedWindows >= plannedWindows
+        && !awaitsPromotion(sweeps, intervalBytes)) {
       boolean leaking = facts.liveSet().growth(clock.nanos()).isPresent();
       plannedWindows =
           Math.min(3 * plannedWindows, leaking ? WINDOWS_DURING_A_LEAK : USUAL_WINDOWS);
       return true;
     }
     return filling;
+  }
+
+  private boolean awaitsPromotion(List<Sweeps.Sweep> sweeps, long intervalBytes) {
+    long promotedBytes =
+        facts
+            .promotion()
+            .totals()
+            .map(totals -> totals.bytes() - profiledPromotionBytes)
+            .orElse(0L);
+    OptionalLong oldNanos = facts.sweeps().oldStartNanos();
+    return plannedWindows > PROMPT_WINDOWS
+        && promotedBytes > 0
+        && oldNanos.isPresent()
+        && PromotedSurvivors.isWorthWaiting(
+            (double) promotedBytes / (double) intervalBytes / closedWindows,
+            (double) (sweeps.get(sweeps.size() - 1).startNanos() - oldNanos.getAsLong())
+                / (double) windowNanos,
+            closedWindows - plannedWindows);
   }
 
   @Override

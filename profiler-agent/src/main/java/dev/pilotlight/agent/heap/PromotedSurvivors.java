@@ -12,7 +12,21 @@ final class PromotedSurvivors {
   /** A concurrent collector's young bytes include garbage made while it ran. */
   private static final double MAX_YOUNG_SHARE = 0.75;
 
+  private static final int MAX_WINDOWS_TO_WAIT = 3;
+
   private PromotedSurvivors() {}
+
+  /**
+   * Whether a recording should last another window. Just after an old collection, the promoted
+   * objects that are left are mostly the long-lived, and they would get the blame for all.
+   */
+  static boolean isWorthWaiting(
+      double samplesPerWindow, double windowsSinceOldCollection, int windowsWaited) {
+    // Twice enough, since the rate is only a mean.
+    double windowsNeeded = 2 * ENOUGH_SAMPLES / samplesPerWindow;
+    return windowsSinceOldCollection < windowsNeeded
+        && windowsNeeded - windowsSinceOldCollection <= MAX_WINDOWS_TO_WAIT - windowsWaited;
+  }
 
   static List<Survivor> among(List<Survivor> survivors, Sweeps.Sweep last, Sweeps sweeps) {
     List<Survivor> newestFirst =
