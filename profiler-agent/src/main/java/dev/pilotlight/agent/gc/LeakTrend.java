@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for lasting growth in readings of one quality. A slope is the median of the slopes between
@@ -23,10 +23,14 @@ final class LeakTrend {
   /** Growth over the stretch must be this many times the typical distance from the line. */
   private static final double MIN_SIGNAL_TO_NOISE = 12;
 
+  /** A pace, and how long it takes to stand out from the scatter. */
+  record Leak(double bytesPerSecond, long nanosToShow) {}
+
   private final List<Reading> readings = new ArrayList<>();
   private final long warmNanos;
   private final long windowNanos;
-  private @Nullable OptionalDouble verdict;
+  private Optional<Leak> leak = Optional.empty();
+  private boolean judged;
 
   LeakTrend(long startNanos, long windowNanos) {
     this.warmNanos = startNanos + WARM_UP_WINDOWS * windowNanos;
@@ -43,7 +47,7 @@ final class LeakTrend {
       thin(reading.nanos());
     }
     readings.add(reading);
-    verdict = null;
+    judged = false;
   }
 
   /**
@@ -66,37 +70,58 @@ final class LeakTrend {
         && nowNanos - readings.get(readings.size() - 1).nanos() < spanNanos(readings);
   }
 
+  Optional<Leak> leak() {
+    if (!judged) {
+      leak = findLeak();
+      judged = true;
+    }
+    return leak;
+  }
+
+  /**
+   * The present pace of a leak that was found earlier, unless it has fallen to a third. This asks
+   * for less than finding one does, so that noise or a change of pace does not interrupt an alert.
+   */
+  OptionalDouble paceOf(Leak known) {
+    List<Reading> latest = readings;
+    for (List<Reading> shorter = readings;
+        isEnough(shorter) && spanNanos(shorter) >= known.nanosToShow();
+        shorter = shorter.subList(1, shorter.size())) {
+      latest = shorter;
+    }
+    double pace = slope(latest);
+    return pace > known.bytesPerSecond() / 3 ? OptionalDouble.of(pace) : OptionalDouble.empty();
+  }
+
   /** Tries ever shorter stretches that end now, since a leak may start at any time. */
-  OptionalDouble bytesPerSecond() {
-    if (verdict == null) {
-      verdict = OptionalDouble.empty();
-      for (List<Reading> stretch = readings;
-          verdict.isEmpty() && isEnough(stretch);
-          stretch = stretch.subList(stretch.size() / 4, stretch.size())) {
-        List<Reading> before =
-            readings.subList(
-                Math.max(0, readings.size() - 2 * stretch.size()),
-                readings.size() - stretch.size() + 1);
-        OptionalDouble growth = lastingGrowth(stretch);
-        // Straight enough, but much slower than before: the tail of a warm-up.
-        if (growth.isPresent()
-            && (before.size() < 2 || slope(before) < 1.6 * growth.getAsDouble())) {
-          verdict = growth;
-        }
+  private Optional<Leak> findLeak() {
+    for (List<Reading> stretch = readings;
+        isEnough(stretch);
+        stretch = stretch.subList(stretch.size() / 4, stretch.size())) {
+      List<Reading> before =
+          readings.subList(
+              Math.max(0, readings.size() - 2 * stretch.size()),
+              readings.size() - stretch.size() + 1);
+      // Straight enough, but much slower than before: the tail of a warm-up.
+      Optional<Leak> found =
+          lastingGrowth(stretch)
+              .filter(growth -> before.size() < 2 || slope(before) < 1.6 * growth.bytesPerSecond());
+      if (found.isPresent()) {
+        return found;
       }
     }
-    return verdict;
+    return Optional.empty();
   }
 
   private boolean isEnough(List<Reading> stretch) {
     return stretch.size() >= MIN_READINGS && spanNanos(stretch) >= MIN_SPAN_WINDOWS * windowNanos;
   }
 
-  private static OptionalDouble lastingGrowth(List<Reading> stretch) {
+  private static Optional<Leak> lastingGrowth(List<Reading> stretch) {
     double slope = slope(stretch);
-    double growth = slope * (double) spanNanos(stretch) / 1e9;
-    if (growth < MIN_GROWTH_BYTES || growth < MIN_SIGNAL_TO_NOISE * scatter(stretch, slope)) {
-      return OptionalDouble.empty();
+    double clearBytes = Math.max(MIN_GROWTH_BYTES, MIN_SIGNAL_TO_NOISE * scatter(stretch, slope));
+    if (slope * (double) spanNanos(stretch) / 1e9 < clearBytes) {
+      return Optional.empty();
     }
     // Warm-up slows down, and a step is over at once. A leak keeps its pace in each third.
     for (int third = 0; third < 3; third++) {
@@ -104,10 +129,10 @@ final class LeakTrend {
       double pace =
           slope(stretch.subList(last * third / 3, (last * (third + 1) + 2) / 3 + 1)) / slope;
       if (pace < 0.6 || pace > 1.6) {
-        return OptionalDouble.empty();
+        return Optional.empty();
       }
     }
-    return OptionalDouble.of(slope);
+    return Optional.of(new Leak(slope, (long) (1e9 * clearBytes / slope)));
   }
 
   private static double slope(List<Reading> stretch) {

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** The readings of the live set, and what they say together. Owned by the window thread. */
 public final class LiveSet {
@@ -15,6 +16,7 @@ public final class LiveSet {
   private final Map<Quality, LeakTrend> trends = new EnumMap<>(Quality.class);
   private final long startNanos;
   private final long windowNanos;
+  private LeakTrend.@Nullable Leak knownLeak;
 
   LiveSet(long startNanos, long windowNanos) {
     this.startNanos = startNanos;
@@ -51,7 +53,7 @@ public final class LiveSet {
   public OptionalDouble growth(long nowNanos) {
     for (Map.Entry<Quality, LeakTrend> trend : trends.entrySet()) {
       if (trend.getValue().hasEnoughReadings(nowNanos)) {
-        OptionalDouble growth = trend.getValue().bytesPerSecond();
+        OptionalDouble growth = follow(trend.getValue());
         return growth.isPresent()
                 && hasStopped(requireNonNull(latest.get(trend.getKey())), growth.getAsDouble())
             ? OptionalDouble.empty()
@@ -59,5 +61,19 @@ public final class LiveSet {
       }
     }
     return OptionalDouble.empty();
+  }
+
+  /** A known leak stays known when readings of a better quality take over. */
+  private OptionalDouble follow(LeakTrend trend) {
+    Optional<LeakTrend.Leak> found = trend.leak();
+    if (found.isPresent()) {
+      knownLeak = found.get();
+      return OptionalDouble.of(knownLeak.bytesPerSecond());
+    }
+    OptionalDouble pace = knownLeak == null ? OptionalDouble.empty() : trend.paceOf(knownLeak);
+    if (pace.isEmpty()) {
+      knownLeak = null;
+    }
+    return pace;
   }
 }

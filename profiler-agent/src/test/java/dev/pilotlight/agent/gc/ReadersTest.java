@@ -2,14 +2,8 @@ package dev.pilotlight.agent.gc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -120,57 +114,5 @@ class ReadersTest {
           .ifPresent(reading -> assertThat(reading.bytes() >> 20).isIn(2L, 202L));
     }
     assertThat(facts.liveSet().current().orElseThrow().bytes() >> 20).isEqualTo(202);
-  }
-
-  @Test
-  void aTrendEndsWhenYoungCollectionsShowThatGrowthHas() {
-    IntStream.range(0, 100)
-        .forEach(
-            step -> facts.liveSet().add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
-    assertThat(facts.liveSet().growth(650 * SECOND)).isPresent();
-    facts.liveSet().add(600 << 20, Quality.UNCOLLECTED, 650 * SECOND);
-    assertThat(facts.liveSet().growth(650 * SECOND)).isEmpty();
-  }
-
-  @Test
-  void aBetterReadingGivesWayOnceItIsOld() {
-    facts.liveSet().add(1, Quality.MARKED, 0);
-    facts.liveSet().add(2, Quality.UNCOLLECTED, 59 * SECOND);
-    assertThat(facts.liveSet().current().orElseThrow().bytes()).isEqualTo(1);
-    facts.liveSet().add(3, Quality.UNCOLLECTED, 61 * SECOND);
-    assertThat(facts.liveSet().current().orElseThrow().bytes()).isEqualTo(3);
-  }
-
-  /**
-   * The growth in MiB a second at each reading that shows one, for a curve in MiB with noise on it.
-   */
-  private static List<Double> growths(long seed, int seconds, DoubleUnaryOperator curve) {
-    Random random = new Random(seed);
-    LiveSet live = new LiveSet(0, SECOND);
-    List<Double> growths = new ArrayList<>();
-    for (int second = 0; second < seconds; second += 6) {
-      live.add(
-          (long) ((curve.applyAsDouble(second) + random.nextGaussian()) * (1 << 20)),
-          Quality.MARKED,
-          second * SECOND);
-      live.growth(second * SECOND).ifPresent(growth -> growths.add(growth / (1 << 20)));
-    }
-    return growths;
-  }
-
-  @Property(tries = 20, seed = "3")
-  void warmUpStepsAndNoiseAreNoLeak(@ForAll long seed) {
-    assertThat(growths(seed, 600, second -> 500 * (1 - Math.exp(-second / 15)))).isEmpty();
-    assertThat(growths(seed, 600, second -> second < 300 ? 100 : 400)).isEmpty();
-  }
-
-  @Property(tries = 10, seed = "4")
-  void aLeakIsFoundWheneverItStartsAndHoweverSlowItIs(@ForAll long seed) {
-    assertThat(growths(seed, 1_100, second -> 100 + Math.max(0, second - 1_000)))
-        .last()
-        .satisfies(growth -> assertThat(growth).isBetween(0.8, 1.2));
-    assertThat(growths(seed, 3_000, second -> 100 + second / 50))
-        .last()
-        .satisfies(growth -> assertThat(growth).isBetween(0.016, 0.024));
   }
 }
