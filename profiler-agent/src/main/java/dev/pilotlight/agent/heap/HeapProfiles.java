@@ -4,7 +4,6 @@ import dev.pilotlight.agent.aggregate.ProfileBuilder;
 import dev.pilotlight.agent.aggregate.Source;
 import dev.pilotlight.agent.aggregate.Window;
 import dev.pilotlight.agent.gc.GcFacts;
-import dev.pilotlight.agent.gc.Promotion;
 import dev.pilotlight.agent.gc.Sweeps;
 import dev.pilotlight.agent.jvm.Clock;
 import dev.pilotlight.agent.sampling.Survivor;
@@ -57,8 +56,7 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
     this.facts = facts;
     this.clock = clock;
     this.windowNanos = windowNanos;
-    this.profiledPromotionBytes =
-        facts.promotion().totals().map(Promotion.Totals::bytes).orElse(0L);
+    this.profiledPromotionBytes = unprofiledPromotionBytes();
   }
 
   /**
@@ -110,12 +108,7 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
   }
 
   private boolean awaitsPromotion(List<Sweeps.Sweep> sweeps, long intervalBytes) {
-    long promotedBytes =
-        facts
-            .promotion()
-            .totals()
-            .map(totals -> totals.bytes() - profiledPromotionBytes)
-            .orElse(0L);
+    long promotedBytes = unprofiledPromotionBytes();
     OptionalLong oldNanos = facts.sweeps().oldStartNanos();
     return plannedWindows > PROMPT_WINDOWS
         && promotedBytes > 0
@@ -143,8 +136,20 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
       window.counts().folded.add("live_table_full", 1);
     }
     UnaryOperator<CallStack> marked = stack -> full ? stack.withRoot(TABLE_FULL) : stack;
-    addPromoted(
-        PromotedSurvivors.among(survivors, last, facts.sweeps()), marked, intervalBytes, window);
+    if (facts.promotion().totals().isPresent()) {
+      long promotedBytes = unprofiledPromotionBytes();
+      profiledPromotionBytes += promotedBytes;
+      List<Survivor> bornYoung =
+          survivors.stream()
+              .filter(survivor -> survivor.sizeBytes() <= facts.sweeps().largestYoungBytes())
+              .toList();
+      addPromoted(
+          PromotedSurvivors.of(
+              bornYoung, (double) promotedBytes, startNanos, last, facts.sweeps().oldStartNanos()),
+          marked,
+          intervalBytes,
+          window);
+    }
 
     // Dead objects in the old generation look alive, so prefer the view from its last collection.
     long oldNanos = facts.sweeps().oldStartNanos().orElse(startNanos);
@@ -165,31 +170,28 @@ public final class HeapProfiles implements SurvivorWatcher, Source {
         };
   }
 
-  /** The samples give the shares, and the counter gives the total. */
-  private void addPromoted(
-      List<Survivor> promoted, UnaryOperator<CallStack> marked, long intervalBytes, Window window) {
-    facts
+  private long unprofiledPromotionBytes() {
+    return facts
         .promotion()
         .totals()
-        .ifPresent(
-            totals -> {
-              double bytes = (double) (totals.bytes() - profiledPromotionBytes);
-              profiledPromotionBytes = totals.bytes();
-              double sampledBytes = promoted.stream().mapToDouble(Survivor::bytes).sum();
-              ProfileBuilder profile = window.profile(Kind.PROMOTED);
-              profile.period(intervalBytes);
-              if (promoted.isEmpty()) {
-                profile.add(CallStack.marker("[unsampled]"), Labels.NONE, null, 0, bytes);
-              }
-              promoted.forEach(
-                  survivor ->
-                      profile.add(
-                          marked.apply(survivor.stack()),
-                          survivor.labels(),
-                          null,
-                          0,
-                          bytes * survivor.bytes() / sampledBytes));
-            });
+        .map(totals -> totals.bytes() - profiledPromotionBytes)
+        .orElse(0L);
+  }
+
+  private static void addPromoted(
+      PromotedSurvivors promoted,
+      UnaryOperator<CallStack> marked,
+      long intervalBytes,
+      Window window) {
+    ProfileBuilder profile = window.profile(Kind.PROMOTED);
+    profile.period(intervalBytes);
+    for (PromotedSurvivors.Share share : promoted.shares()) {
+      Survivor survivor = share.survivor();
+      profile.add(marked.apply(survivor.stack()), survivor.labels(), null, 0, share.bytes());
+    }
+    if (promoted.unsampledBytes() > 0) {
+      profile.add(CallStack.marker("[unsampled]"), Labels.NONE, null, 0, promoted.unsampledBytes());
+    }
   }
 
   /** A state does not add up: of several recordings that end in a window, the last counts. */

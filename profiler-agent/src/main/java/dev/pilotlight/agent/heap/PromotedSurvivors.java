@@ -1,59 +1,138 @@
 package dev.pilotlight.agent.heap;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.summingDouble;
+
 import dev.pilotlight.agent.gc.Sweeps;
 import dev.pilotlight.agent.sampling.Survivor;
+import dev.pilotlight.exporter.model.CallStack;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
-/** Picks a fair sample of promoted objects from the survivors. */
-final class PromotedSurvivors {
-  private static final int ENOUGH_SAMPLES = 10;
+/**
+ * Divides the bytes that were promoted during a recording among its survivors. Each stands for its
+ * own bytes. The rest has died, and goes to the sites that have more recent promotion than their
+ * earlier survivors explain.
+ *
+ * @param unsampledBytes were promoted too, at sites that no sample shows
+ */
+record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
+  record Share(Survivor survivor, double bytes) {}
+
+  private static final int WANTED_SAMPLES = 20;
 
   /** A concurrent collector's young bytes include garbage made while it ran. */
   private static final double MAX_YOUNG_SHARE = 0.75;
 
   private static final int MAX_WINDOWS_TO_WAIT = 3;
 
-  private PromotedSurvivors() {}
-
   /**
-   * Whether a recording should last another window. Just after an old collection, the promoted
-   * objects that are left are mostly the long-lived, and they would get the blame for all.
+   * Whether a recording should last another window. An old collection frees the samples that tell
+   * where short-lived promotion comes from, and new ones take a while to gather.
    */
   static boolean isWorthWaiting(
       double samplesPerWindow, double windowsSinceOldCollection, int windowsWaited) {
-    // Twice enough, since the rate is only a mean.
-    double windowsNeeded = 2 * ENOUGH_SAMPLES / samplesPerWindow;
+    double windowsNeeded = WANTED_SAMPLES / samplesPerWindow;
     return windowsSinceOldCollection < windowsNeeded
         && windowsNeeded - windowsSinceOldCollection <= MAX_WINDOWS_TO_WAIT - windowsWaited;
   }
 
-  static List<Survivor> among(List<Survivor> survivors, Sweeps.Sweep last, Sweeps sweeps) {
+  /**
+   * @param survivors allocated between {@code startNanos} and the last collection, and small enough
+   *     to have been young
+   * @param oldStartNanos when the latest old collection started
+   */
+  static PromotedSurvivors of(
+      List<Survivor> survivors,
+      double promotedBytes,
+      long startNanos,
+      Sweeps.Sweep last,
+      OptionalLong oldStartNanos) {
+    List<Survivor> promoted = withoutTheYoung(survivors, last.youngBytes());
+    if (promoted.isEmpty() || promotedBytes <= 0) {
+      return new PromotedSurvivors(List.of(), promotedBytes);
+    }
+    // No object stays young for longer than promotion takes to drain the survivor spaces.
+    double drainNanos =
+        (double) last.youngBytes() / promotedBytes * (double) (last.startNanos() - startNanos);
+    long youthNanos =
+        Math.min(last.startNanos() - promoted.get(0).allocatedNanos(), (long) drainNanos);
+    // Those promoted since the old generation was collected are all still there, dead or alive.
+    // Of the earlier ones only the long-lived are.
+    long sinceNanos = oldStartNanos.orElse(startNanos) - youthNanos;
+    Map<Boolean, List<Survivor>> byRecency =
+        promoted.stream()
+            .collect(partitioningBy(survivor -> survivor.allocatedNanos() - sinceNanos > 0));
+    return divide(promotedBytes, byRecency.get(true), byRecency.get(false));
+  }
+
+  private static PromotedSurvivors divide(
+      double promotedBytes, List<Survivor> recent, List<Survivor> earlier) {
+    double recentBytes = bytesOf(recent);
+    double sampledBytes = recentBytes + bytesOf(earlier);
+    if (sampledBytes >= promotedBytes) {
+      return new PromotedSurvivors(
+          Stream.concat(recent.stream(), earlier.stream())
+              .map(survivor -> new Share(survivor, survivor.bytes() * promotedBytes / sampledBytes))
+              .toList(),
+          0);
+    }
+    Map<CallStack, Double> dying =
+        dyingFractions(recent, earlier, recentBytes / (promotedBytes - recentBytes));
+    ToDoubleFunction<Survivor> claim =
+        survivor -> survivor.bytes() * dying.getOrDefault(survivor.stack(), 0.0);
+    double claims = recent.stream().mapToDouble(claim).sum();
+    double deadBytes = promotedBytes - sampledBytes;
+    double perClaim = claims > 0 ? deadBytes / claims : 0;
+    return new PromotedSurvivors(
+        Stream.concat(
+                recent.stream()
+                    .map(one -> new Share(one, one.bytes() + perClaim * claim.applyAsDouble(one))),
+                earlier.stream().map(one -> new Share(one, one.bytes())))
+            .toList(),
+        claims > 0 ? 0 : deadBytes);
+  }
+
+  /** For each site, how much of its recent promotion is not the long-lived kind seen earlier. */
+  private static Map<CallStack, Double> dyingFractions(
+      List<Survivor> recent, List<Survivor> earlier, double recentPerEarlierByte) {
+    Map<CallStack, Double> longLivedBytes =
+        earlier.stream().collect(groupingBy(Survivor::stack, summingDouble(Survivor::bytes)));
+    Map<CallStack, Double> fractions = new HashMap<>();
+    recent.stream()
+        .collect(groupingBy(Survivor::stack))
+        .forEach(
+            (site, samples) -> {
+              double explained =
+                  longLivedBytes.getOrDefault(site, 0.0) * recentPerEarlierByte / bytesOf(samples);
+              // One sample too many is chance, and must not give a leak the blame for all.
+              double chance = explained > 0 ? 1.0 / samples.size() : 0;
+              fractions.put(site, Math.max(0, 1 - explained - chance));
+            });
+    return fractions;
+  }
+
+  /** The tenuring threshold moves, but the newest are those that fill the survivor spaces. */
+  private static List<Survivor> withoutTheYoung(List<Survivor> survivors, long youngBytes) {
     List<Survivor> newestFirst =
         survivors.stream()
-            .filter(survivor -> survivor.sizeBytes() <= sweeps.largestYoungBytes())
             .sorted(Comparator.comparingLong(Survivor::allocatedNanos).reversed())
             .toList();
-    // The tenuring threshold moves, but the newest are those that fill the survivor spaces.
-    double youngBytes =
-        Math.min(
-            (double) last.youngBytes(),
-            MAX_YOUNG_SHARE * newestFirst.stream().mapToDouble(Survivor::bytes).sum());
+    double leftBytes = Math.min((double) youngBytes, MAX_YOUNG_SHARE * bytesOf(survivors));
     int young = 0;
-    while (young < newestFirst.size() && youngBytes >= newestFirst.get(young).bytes() / 2) {
-      youngBytes -= newestFirst.get(young++).bytes();
+    while (young < newestFirst.size() && leftBytes >= newestFirst.get(young).bytes() / 2) {
+      leftBytes -= newestFirst.get(young++).bytes();
     }
-    List<Survivor> promoted = newestFirst.subList(young, newestFirst.size());
-    if (promoted.isEmpty() || sweeps.oldStartNanos().isEmpty()) {
-      return promoted;
-    }
-    // Those promoted since the old generation was collected are all still there, dead or alive.
-    // Of the earlier ones only the long-lived are, which would hide premature promotion.
-    long sinceNanos =
-        sweeps.oldStartNanos().getAsLong() - (last.startNanos() - promoted.get(0).allocatedNanos());
-    long untouched =
-        promoted.stream().filter(survivor -> survivor.allocatedNanos() - sinceNanos > 0).count();
-    return promoted.subList(
-        0, (int) Math.min(promoted.size(), Math.max(untouched, ENOUGH_SAMPLES)));
+    return newestFirst.subList(young, newestFirst.size());
+  }
+
+  private static double bytesOf(List<Survivor> survivors) {
+    return survivors.stream().mapToDouble(Survivor::bytes).sum();
   }
 }

@@ -89,8 +89,8 @@ public final class MemoryFindings {
         .flatMap(
             merged ->
                 merged.methods().stream()
-                    .filter(method -> !method.name().startsWith("["))
                     .findFirst()
+                    .filter(method -> !method.name().startsWith("["))
                     .map(
                         method ->
                             (2 * method.self() > merged.total()
