@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A minute under default settings, against dense recordings just before and after it. They come
@@ -46,10 +45,11 @@ final class FidelityBenchmark {
       }
       for (Workload workload : List.of(Workload.JAVAC, Workload.SERVICE)) {
         for (String type : List.of("cpu", "alloc_space")) {
-          Path before = folder.resolve(workload + "before");
-          Path after = folder.resolve(workload + "after");
-          Map<String, Double> reference = shares(type, before, after);
-          Map<String, Double> ours = shares(type, folder.resolve(workload + "default"));
+          Map<String, Double> before = weights(type, folder.resolve(workload + "before"));
+          Map<String, Double> after = weights(type, folder.resolve(workload + "after"));
+          Map<String, Double> reference = shares(List.of(before, after));
+          Map<String, Double> ours =
+              shares(List.of(weights(type, folder.resolve(workload + "default"))));
           List<String> heaviest =
               reference.keySet().stream()
                   .sorted(Comparator.comparing(reference::get).reversed())
@@ -63,7 +63,7 @@ final class FidelityBenchmark {
               Options.nameOf(workload),
               type,
               distance(heaviest, ours, reference),
-              distance(heaviest, shares(type, before), shares(type, after)));
+              distance(heaviest, shares(List.of(before)), shares(List.of(after))));
           for (String method : heaviest) {
             System.out.printf(
                 Locale.ROOT,
@@ -96,31 +96,35 @@ final class FidelityBenchmark {
     OrdersLoad.run(service, Duration.ofSeconds(seconds));
   }
 
-  private static Map<String, Double> shares(String type, Path... folders) throws IOException {
+  private static Map<String, Double> weights(String type, Path folder) throws IOException {
     String collapsed =
         Child.output(
-            Stream.concat(
-                    Stream.of(
-                        Benchmarks.java(17),
-                        "-jar",
-                        Project.CLI,
-                        "report",
-                        "--format=collapsed",
-                        "--type=" + type),
-                    Stream.of(folders))
-                .toArray());
-    Map<String, Double> shares = new HashMap<>();
+            Benchmarks.java(17),
+            "-jar",
+            Project.CLI,
+            "report",
+            "--format=collapsed",
+            "--type=" + type,
+            folder);
+    Map<String, Double> weights = new HashMap<>();
     for (String line : collapsed.lines().filter(OURS.asPredicate().negate()).toList()) {
       String[] frames = line.substring(0, line.lastIndexOf(' ')).split(";", 0);
       // The leaf of an allocation is the object's class.
       for (int i = frames.length - (type.equals("cpu") ? 1 : 2); i >= 0; i--) {
         if (JAVA_FRAME.matcher(frames[i]).matches()) {
-          shares.merge(
+          weights.merge(
               frames[i], Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)), Double::sum);
           break;
         }
       }
     }
+    return weights;
+  }
+
+  private static Map<String, Double> shares(List<Map<String, Double>> parts) {
+    Map<String, Double> shares = new HashMap<>();
+    parts.forEach(
+        part -> part.forEach((method, weight) -> shares.merge(method, weight, Double::sum)));
     double total = shares.values().stream().mapToDouble(value -> value).sum();
     shares.replaceAll((method, value) -> 100 * value / total);
     return shares;

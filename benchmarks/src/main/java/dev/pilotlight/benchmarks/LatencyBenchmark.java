@@ -33,8 +33,12 @@ final class LatencyBenchmark {
         for (int round = 0; round < options.number("rounds", 12); round++) {
           List<Turn> before = load(first, second, seconds);
           swap(first, second, round % 2 == 1);
-          rounds.add(
-              Stream.concat(before.stream(), load(first, second, seconds).stream()).toList());
+          List<Turn> turns =
+              Stream.concat(before.stream(), load(first, second, seconds).stream()).toList();
+          if (turns.stream().anyMatch(turn -> turn.sent() != turn.enabled())) {
+            throw new IllegalStateException("an agent did not switch in time");
+          }
+          rounds.add(turns);
         }
         PERCENTILES.forEach(percentile -> print(jdk, percentile, rounds));
       }
@@ -63,9 +67,6 @@ final class LatencyBenchmark {
     Readings on = new Readings();
     Readings ratios = new Readings();
     for (List<Turn> round : rounds) {
-      if (round.stream().anyMatch(turn -> turn.sent() != turn.enabled())) {
-        throw new IllegalStateException("an agent did not switch in time");
-      }
       double without = geometricMean(round, false, percentile);
       double with = geometricMean(round, true, percentile);
       off.add(without);
