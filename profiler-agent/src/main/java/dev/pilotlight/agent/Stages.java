@@ -58,6 +58,8 @@ final class Stages {
   private final Host host;
   private final SamplerStatus samplerStatus = new SamplerStatus();
   private final VirtualThreadCounts virtualThreads = new VirtualThreadCounts();
+  private final List<MetricSet> ownMetrics = new ArrayList<>();
+  private final List<MetricSet> standardMetrics = new ArrayList<>();
   private final Contexts contexts;
   private final Probes probes;
   private final Snapshots snapshots;
@@ -100,17 +102,16 @@ final class Stages {
             identity,
             counts,
             ProcessCounters.HAS_MANAGEMENT ? gcMetrics::asNotes : Map::of);
-    List<MetricSet> metricSets =
-        new ArrayList<>(List.of(new HealthMetrics(host, counts, samplerStatus, output.channels())));
+    ownMetrics.add(new HealthMetrics(host, counts, samplerStatus, output.channels()));
     if (ProcessCounters.HAS_MANAGEMENT) {
-      metricSets.addAll(
-          List.of(gcMetrics, new JvmMetrics(host), new ApiMetrics(virtualThreads, snapshots)));
+      ownMetrics.addAll(List.of(gcMetrics, new ApiMetrics(virtualThreads, snapshots)));
+      standardMetrics.add(new JvmMetrics(host, gc.pauses()));
     } else {
       Log.say(
           "no GC or JVM metrics, and no heap profiles: this Java runtime lacks the module"
               + " jdk.management; add it with --add-modules");
     }
-    metrics = new Metrics(output.metricChannel(), identity, otel.metricInterval(), metricSets);
+    metrics = new Metrics(output.metricChannel(), identity, otel.metricInterval());
     window = new Window(host.clock(), counts, contexts.history());
     BridgeInstaller.publish(
         host.internals(),
@@ -140,8 +141,10 @@ final class Stages {
       monitor.close(); // In a full heap it may not have been stopped, and its log would grow.
     }
     output.configure(settings);
-    metrics.includeStandardOnes(
-        settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent()));
+    metrics.select(
+        settings.get(Setting.JVM_METRICS).orElse(!host.neighbours().includeOtelAgent())
+            ? Stream.concat(ownMetrics.stream(), standardMetrics.stream()).toList()
+            : ownMetrics);
     List<Source> sources = new ArrayList<>();
     if (ProcessCounters.HAS_MANAGEMENT && (output.takesGcFigures() || settings.profiles("heap"))) {
       // Without the engine, the user has been told already of a folder that cannot be written.

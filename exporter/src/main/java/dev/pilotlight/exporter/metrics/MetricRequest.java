@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /**
  * One reading of the metrics, which the OpenTelemetry SDK encodes. The agent keeps its own totals,
@@ -124,18 +123,12 @@ public final class MetricRequest {
   }
 
   /** Returns an uncompressed ExportMetricsServiceRequest. */
-  public byte[] encode(Map<String, String> resourceAttributes, Predicate<String> wantedName)
-      throws IOException {
+  public byte[] encode(Map<String, String> resourceAttributes) throws IOException {
     AttributesBuilder attributes = Attributes.builder();
     resourceAttributes.forEach(attributes::put);
     Resource resource = Resource.create(attributes.build());
     List<MetricData> data = new ArrayList<>();
-    metrics.forEach(
-        (name, metric) -> {
-          if (wantedName.test(name)) {
-            data.add(dataOf(resource, name, metric));
-          }
-        });
+    metrics.forEach((name, metric) -> data.add(dataOf(resource, name, metric)));
     MetricsRequestMarshaler request = MetricsRequestMarshaler.create(data);
     ByteArrayOutputStream out = new ByteArrayOutputStream(request.getBinarySerializedSize());
     request.writeBinaryTo(out);

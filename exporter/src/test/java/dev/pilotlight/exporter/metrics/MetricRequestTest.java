@@ -17,8 +17,7 @@ class MetricRequestTest {
   private final MetricRequest request = new MetricRequest(1_000, 2_000);
 
   private List<Metric> decoded() throws IOException {
-    return ExportMetricsServiceRequest.parseFrom(
-            request.encode(Map.of("service.name", "cart"), name -> !name.equals("unwanted")))
+    return ExportMetricsServiceRequest.parseFrom(request.encode(Map.of("service.name", "cart")))
         .getResourceMetrics(0)
         .getScopeMetrics(0)
         .getMetricsList();
@@ -31,7 +30,6 @@ class MetricRequestTest {
     request.counter("sent", "By", 8, "signal", "metrics");
     request.seconds("time", 1_500_000_000);
     request.gauge("share", "1", 0.25);
-    request.gauge("unwanted", "1", 1);
 
     List<Metric> metrics = decoded();
     assertThat(metrics)

@@ -68,18 +68,6 @@ public final class GcMetrics implements MetricSet {
                     PREFIX + "pause.last_start",
                     "s",
                     (double) (pause.startNanos() + clock.epochOffsetNanos()) / 1e9));
-    pauses
-        .secondsByNameAndAction()
-        .forEach(
-            (key, seconds) ->
-                out.histogram(
-                    "jvm.gc.duration",
-                    "s",
-                    seconds,
-                    "jvm.gc.name",
-                    key.getKey(),
-                    "jvm.gc.action",
-                    key.getValue()));
   }
 
   /** The main figures under their metrics' names, for the comments of pprof files. */

@@ -1,5 +1,6 @@
 package dev.pilotlight.agent.output;
 
+import dev.pilotlight.agent.gc.Pauses;
 import dev.pilotlight.agent.jvm.Host;
 import dev.pilotlight.exporter.metrics.MetricRequest;
 import java.lang.management.ClassLoadingMXBean;
@@ -14,18 +15,31 @@ import java.util.Map;
 /** The stable {@code jvm.*} metrics of the semantic conventions. Owned by the window thread. */
 public final class JvmMetrics implements MetricSet {
   private final Host host;
+  private final Pauses pauses;
   private long previousNanos;
   private long previousCpuNanos;
 
-  public JvmMetrics(Host host) {
+  public JvmMetrics(Host host, Pauses pauses) {
     this.host = host;
+    this.pauses = pauses;
     previousNanos = host.clock().nanos();
     previousCpuNanos = host.counters().cpuNanos();
   }
 
   @Override
   public void addTo(MetricRequest out) {
-
+    pauses
+        .secondsByNameAndAction()
+        .forEach(
+            (key, seconds) ->
+                out.histogram(
+                    "jvm.gc.duration",
+                    "s",
+                    seconds,
+                    "jvm.gc.name",
+                    key.getKey(),
+                    "jvm.gc.action",
+                    key.getValue()));
     out.seconds("jvm.cpu.time", host.counters().cpuNanos());
     int processors = Runtime.getRuntime().availableProcessors();
     out.level("jvm.cpu.count", "{cpu}", processors);

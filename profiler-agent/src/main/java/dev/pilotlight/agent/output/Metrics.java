@@ -17,24 +17,19 @@ public final class Metrics {
   private final Optional<Channel> channel;
   private final Identity identity;
   private final Optional<Duration> interval;
-  private final List<MetricSet> sets;
+
   private final long startEpochNanos = epochNanos();
-  private boolean standardOnes;
+  private List<MetricSet> sets = List.of();
   private long sentNanos = System.nanoTime();
 
-  public Metrics(
-      Optional<Channel> channel,
-      Identity identity,
-      Optional<Duration> interval,
-      List<MetricSet> sets) {
+  public Metrics(Optional<Channel> channel, Identity identity, Optional<Duration> interval) {
     this.channel = channel;
     this.identity = identity;
     this.interval = interval;
-    this.sets = sets;
   }
 
-  public void includeStandardOnes(boolean include) {
-    standardOnes = include;
+  public void select(List<MetricSet> sets) {
+    this.sets = sets;
   }
 
   public void sendIfDue(boolean windowClosed) throws IOException {
@@ -59,11 +54,7 @@ public final class Metrics {
         Log.fault("reading metrics", e);
       }
     }
-    channel
-        .get()
-        .post(
-            request.encode(identity.attributes(), name -> standardOnes || !name.startsWith("jvm.")),
-            0);
+    channel.get().post(request.encode(identity.attributes()), 0);
   }
 
   private static long epochNanos() {
