@@ -90,7 +90,9 @@ final class LeakTrend {
       latest = shorter;
     }
     double pace = slope(latest);
-    return pace > known.bytesPerSecond() / 3 ? OptionalDouble.of(pace) : OptionalDouble.empty();
+    return pace > known.bytesPerSecond() / 3 && endsOnItsLine(latest, pace)
+        ? OptionalDouble.of(pace)
+        : OptionalDouble.empty();
   }
 
   /** Tries ever shorter stretches that end now, since a leak may start at any time. */
@@ -120,7 +122,7 @@ final class LeakTrend {
   private static Optional<Leak> lastingGrowth(List<Reading> stretch) {
     double slope = slope(stretch);
     double clearBytes = Math.max(MIN_GROWTH_BYTES, MIN_SIGNAL_TO_NOISE * scatter(stretch, slope));
-    if (slope * (double) spanNanos(stretch) / 1e9 < clearBytes) {
+    if (slope * (double) spanNanos(stretch) / 1e9 < clearBytes || !endsOnItsLine(stretch, slope)) {
       return Optional.empty();
     }
     // Warm-up slows down, and a step is over at once. A leak keeps its pace in each third.
@@ -148,7 +150,18 @@ final class LeakTrend {
     return Medians.of(slopes.build());
   }
 
+  /** Medians overlook one reading, though it may be the only one in hours. */
+  private static boolean endsOnItsLine(List<Reading> stretch, double slope) {
+    return -distances(stretch, slope)[stretch.size() - 1]
+        < slope * (double) spanNanos(stretch) / 1e9 / 2;
+  }
+
   private static double scatter(List<Reading> stretch, double slope) {
+    return Medians.of(Arrays.stream(distances(stretch, slope)).map(Math::abs));
+  }
+
+  /** How many bytes each reading is above the line. */
+  private static double[] distances(List<Reading> stretch, double slope) {
     long originNanos = stretch.get(0).nanos();
     double[] offsets =
         stretch.stream()
@@ -158,7 +171,7 @@ final class LeakTrend {
                         - slope * (double) (reading.nanos() - originNanos) / 1e9)
             .toArray();
     double middle = Medians.of(Arrays.stream(offsets));
-    return Medians.of(Arrays.stream(offsets).map(offset -> Math.abs(offset - middle)));
+    return Arrays.stream(offsets).map(offset -> offset - middle).toArray();
   }
 
   private static long spanNanos(List<Reading> stretch) {

@@ -33,6 +33,12 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
   private static final int MAX_WINDOWS_TO_WAIT = 3;
 
   /**
+   * A site gets at most this many times what its recent rate would have promoted. The rest may be
+   * from a batch that has finished and left no survivor.
+   */
+  private static final double MAX_EXTRAPOLATION = 2;
+
+  /**
    * Whether a recording should last another window. An old collection frees the samples that tell
    * where short-lived promotion comes from, and new ones take a while to gather.
    */
@@ -59,23 +65,27 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
       return new PromotedSurvivors(List.of(), promotedBytes);
     }
     // No object stays young for longer than promotion takes to drain the survivor spaces.
-    double drainNanos =
-        (double) last.youngBytes() / promotedBytes * (double) (last.startNanos() - startNanos);
+    double lengthNanos = (double) (last.startNanos() - startNanos);
+    double drainNanos = (double) last.youngBytes() / promotedBytes * lengthNanos;
     long youthNanos =
         Math.min(last.startNanos() - promoted.get(0).allocatedNanos(), (long) drainNanos);
     // Those promoted since the old generation was collected are all still there, dead or alive.
     // Of the earlier ones only the long-lived are.
-    long sinceNanos = oldStartNanos.orElse(startNanos) - youthNanos;
+    long oldNanos = oldStartNanos.orElse(startNanos);
     Map<Boolean, List<Survivor>> byRecency =
         promoted.stream()
-            .collect(partitioningBy(survivor -> survivor.allocatedNanos() - sinceNanos > 0));
-    return divide(promotedBytes, byRecency.get(true), byRecency.get(false));
+            .collect(
+                partitioningBy(survivor -> survivor.allocatedNanos() + youthNanos - oldNanos > 0));
+    double recentShareOfTime = Math.min(1, (double) (last.startNanos() - oldNanos) / lengthNanos);
+    return divide(promotedBytes, byRecency.get(true), byRecency.get(false), recentShareOfTime);
   }
 
   private static PromotedSurvivors divide(
-      double promotedBytes, List<Survivor> recent, List<Survivor> earlier) {
-    double recentBytes = bytesOf(recent);
-    double sampledBytes = recentBytes + bytesOf(earlier);
+      double promotedBytes,
+      List<Survivor> recent,
+      List<Survivor> earlier,
+      double recentShareOfTime) {
+    double sampledBytes = bytesOf(recent) + bytesOf(earlier);
     if (sampledBytes >= promotedBytes) {
       return new PromotedSurvivors(
           Stream.concat(recent.stream(), earlier.stream())
@@ -84,24 +94,26 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
           0);
     }
     Map<CallStack, Double> dying =
-        dyingFractions(recent, earlier, recentBytes / (promotedBytes - recentBytes));
+        dyingFractions(recent, earlier, recentShareOfTime / (1 - recentShareOfTime));
     ToDoubleFunction<Survivor> claim =
         survivor -> survivor.bytes() * dying.getOrDefault(survivor.stack(), 0.0);
     double claims = recent.stream().mapToDouble(claim).sum();
     double deadBytes = promotedBytes - sampledBytes;
-    double perClaim = claims > 0 ? deadBytes / claims : 0;
+    double grantedBytes =
+        claims > 0 ? Math.min(deadBytes, claims * (MAX_EXTRAPOLATION / recentShareOfTime - 1)) : 0;
+    double perClaim = claims > 0 ? grantedBytes / claims : 0;
     return new PromotedSurvivors(
         Stream.concat(
                 recent.stream()
                     .map(one -> new Share(one, one.bytes() + perClaim * claim.applyAsDouble(one))),
                 earlier.stream().map(one -> new Share(one, one.bytes())))
             .toList(),
-        claims > 0 ? 0 : deadBytes);
+        deadBytes - grantedBytes);
   }
 
   /** For each site, how much of its recent promotion is not the long-lived kind seen earlier. */
   private static Map<CallStack, Double> dyingFractions(
-      List<Survivor> recent, List<Survivor> earlier, double recentPerEarlierByte) {
+      List<Survivor> recent, List<Survivor> earlier, double recentPerEarlierTime) {
     Map<CallStack, Double> longLivedBytes =
         earlier.stream().collect(groupingBy(Survivor::stack, summingDouble(Survivor::bytes)));
     Map<CallStack, Double> fractions = new HashMap<>();
@@ -109,11 +121,13 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
         .collect(groupingBy(Survivor::stack))
         .forEach(
             (site, samples) -> {
+              Double longLived = longLivedBytes.get(site);
+              // One sample too many is chance, and must not give a leak the blame.
               double explained =
-                  longLivedBytes.getOrDefault(site, 0.0) * recentPerEarlierByte / bytesOf(samples);
-              // One sample too many is chance, and must not give a leak the blame for all.
-              double chance = explained > 0 ? 1.0 / samples.size() : 0;
-              fractions.put(site, Math.max(0, 1 - explained - chance));
+                  longLived == null
+                      ? 0
+                      : longLived * recentPerEarlierTime / bytesOf(samples) + 1.0 / samples.size();
+              fractions.put(site, Math.max(0, 1 - explained));
             });
     return fractions;
   }

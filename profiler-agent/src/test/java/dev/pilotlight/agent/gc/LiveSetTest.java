@@ -26,6 +26,15 @@ class LiveSetTest {
   }
 
   @Test
+  void aLateReadingDoesNotBringBackGrowthThatHasEnded() {
+    IntStream.range(0, 30)
+        .forEach(step -> liveSet.add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
+    assertThat(liveSet.growth(180 * SECOND)).isPresent();
+    liveSet.add(180 << 20, Quality.MARKED, 2_000 * SECOND);
+    assertThat(liveSet.growth(2_000 * SECOND)).isEmpty();
+  }
+
+  @Test
   void aBetterReadingGivesWayOnceItIsOld() {
     liveSet.add(1, Quality.MARKED, 0);
     liveSet.add(2, Quality.UNCOLLECTED, 59 * SECOND);

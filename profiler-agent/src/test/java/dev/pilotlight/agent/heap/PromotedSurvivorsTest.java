@@ -27,7 +27,11 @@ class PromotedSurvivorsTest {
 
   /** A recording in which a leak and a site of short-lived objects share the promotion. */
   private static PromotedSurvivors record(
-      Random random, double leakShare, double intervalBytes, double secondsSinceOldCollection) {
+      Random random,
+      double leakShare,
+      double intervalBytes,
+      double secondsSinceOldCollection,
+      double shortLivedUntilSecond) {
     double oldSecond = SECONDS - secondsSinceOldCollection;
     List<Survivor> survivors = new ArrayList<>();
     double gapSeconds = intervalBytes / BYTES_PER_SECOND;
@@ -35,7 +39,7 @@ class PromotedSurvivorsTest {
         second < SECONDS;
         second += gapSeconds * random.nextExponential()) {
       boolean leaks = random.nextDouble() < leakShare;
-      if (leaks || second + LIFE_SECONDS > oldSecond) {
+      if (leaks || (second < shortLivedUntilSecond && second + LIFE_SECONDS > oldSecond)) {
         survivors.add(
             new Survivor(
                 leaks ? LEAK : SHORT_LIVED, Labels.NONE, 100, intervalBytes / 100, nanos(second)));
@@ -77,7 +81,7 @@ class PromotedSurvivorsTest {
     double meanShare = 0;
     for (int i = 0; i < 1_000; i++) {
       PromotedSurvivors promoted =
-          record(random, leakShare, intervalBytes, secondsSinceOldCollection);
+          record(random, leakShare, intervalBytes, secondsSinceOldCollection, SECONDS);
       assertThat(
               share(promoted, LEAK)
                   + share(promoted, SHORT_LIVED)
@@ -90,8 +94,17 @@ class PromotedSurvivorsTest {
 
   @Test
   void theShortLivedSiteGetsTheBytesThatHaveDied() {
-    assertThat(share(record(new Random(1), 0.06, 1e6, 1), SHORT_LIVED))
+    assertThat(share(record(new Random(1), 0.06, 1e6, 1, SECONDS), SHORT_LIVED))
         .isCloseTo(0.94, within(0.04));
+  }
+
+  @Test
+  void aLeakIsNotBlamedForABatchThatLeftNoSurvivor() {
+    Random random = new Random(1);
+    for (int i = 0; i < 100; i++) {
+      PromotedSurvivors promoted = record(random, 0.1, 2e5, 4, 5);
+      assertThat(share(promoted, LEAK)).isLessThan(0.25);
+    }
   }
 
   @Test
