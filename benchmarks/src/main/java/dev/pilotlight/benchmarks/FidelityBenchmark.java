@@ -18,12 +18,15 @@ import java.util.regex.Pattern;
 /**
  * A minute under default settings, against dense recordings just before and after it. They come
  * from the same JVM: two JVMs inline differently, and their dense profiles of the service differ by
- * ten points. A method's share is of the samples in which it is the top Java frame.
+ * ten points. Each records one kind, since dense allocation samples would add their own CPU time to
+ * the methods that allocate. A method's share is of the samples in which it is the top Java frame.
  */
 final class FidelityBenchmark {
-  private static final String DENSE = "cpu.interval=1ms\nalloc.interval=256k\nprofiles=cpu,alloc\n";
-  private static final int WARM_UP_SECONDS = 40;
-  private static final int DENSE_SECONDS = 30;
+  private static final String DENSE_CPU = "profiles=cpu\ncpu.interval=1ms\n";
+  private static final String DENSE_ALLOC = "profiles=alloc\nalloc.interval=256k\n";
+  private static final int WARM_UP_SECONDS = 90;
+  private static final int DENSE_CPU_SECONDS = 30;
+  private static final int DENSE_ALLOC_SECONDS = 20;
   private static final int DEFAULT_SECONDS = 60;
   private static final Pattern JAVA_FRAME =
       Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w$]*\\.[\\w$<>]+");
@@ -37,9 +40,11 @@ final class FidelityBenchmark {
       try (Child javac = start(jdk, Workload.JAVAC, folder, 0);
           Child service = start(jdk, Workload.SERVICE, folder, Contestant.STEP_NANOS)) {
         OrdersLoad.run(service, Duration.ofSeconds(WARM_UP_SECONDS));
-        record(folder, "before", DENSE, service, DENSE_SECONDS);
+        record(folder, "before", DENSE_ALLOC, service, DENSE_ALLOC_SECONDS);
+        record(folder, "before", DENSE_CPU, service, DENSE_CPU_SECONDS);
         record(folder, "default", "", service, DEFAULT_SECONDS);
-        record(folder, "after", DENSE, service, DENSE_SECONDS);
+        record(folder, "after", DENSE_CPU, service, DENSE_CPU_SECONDS);
+        record(folder, "after", DENSE_ALLOC, service, DENSE_ALLOC_SECONDS);
         javac.terminate();
         service.terminate();
       }
