@@ -1,7 +1,6 @@
 package dev.pilotlight.agent.heap;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.summingDouble;
 
 import dev.pilotlight.agent.gc.Sweeps;
@@ -72,12 +71,13 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
     // Those promoted since the old generation was collected are all still there, dead or alive.
     // Of the earlier ones only the long-lived are.
     long oldNanos = oldStartNanos.orElse(startNanos);
-    Map<Boolean, List<Survivor>> byRecency =
+    List<Survivor> recent =
         promoted.stream()
-            .collect(
-                partitioningBy(survivor -> survivor.allocatedNanos() + youthNanos - oldNanos > 0));
+            .takeWhile(survivor -> survivor.allocatedNanos() + youthNanos - oldNanos > 0)
+            .toList();
+    List<Survivor> earlier = promoted.subList(recent.size(), promoted.size());
     double recentShareOfTime = Math.min(1, (double) (last.startNanos() - oldNanos) / lengthNanos);
-    return divide(promotedBytes, byRecency.get(true), byRecency.get(false), recentShareOfTime);
+    return divide(promotedBytes, recent, earlier, recentShareOfTime);
   }
 
   private static PromotedSurvivors divide(
@@ -132,7 +132,7 @@ record PromotedSurvivors(List<Share> shares, double unsampledBytes) {
     return fractions;
   }
 
-  /** The tenuring threshold moves, but the newest are those that fill the survivor spaces. */
+  /** Newest first. The tenuring threshold moves, but the newest fill the survivor spaces. */
   private static List<Survivor> withoutTheYoung(List<Survivor> survivors, long youngBytes) {
     List<Survivor> newestFirst =
         survivors.stream()
