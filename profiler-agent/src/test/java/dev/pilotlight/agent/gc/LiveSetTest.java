@@ -16,10 +16,14 @@ class LiveSetTest {
 
   private final LiveSet liveSet = new LiveSet(0, SECOND);
 
+  private void leakAMebibyteASecond(int readings) {
+    IntStream.range(0, readings)
+        .forEach(step -> liveSet.add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
+  }
+
   @Test
   void aTrendEndsWhenYoungCollectionsShowThatGrowthHas() {
-    IntStream.range(0, 100)
-        .forEach(step -> liveSet.add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
+    leakAMebibyteASecond(100);
     assertThat(liveSet.growth(650 * SECOND)).isPresent();
     liveSet.add(600 << 20, Quality.UNCOLLECTED, 650 * SECOND);
     assertThat(liveSet.growth(650 * SECOND)).isEmpty();
@@ -27,8 +31,7 @@ class LiveSetTest {
 
   @Test
   void aLateReadingDoesNotBringBackGrowthThatHasEnded() {
-    IntStream.range(0, 30)
-        .forEach(step -> liveSet.add((6L * step) << 20, Quality.MARKED, 6L * step * SECOND));
+    leakAMebibyteASecond(30);
     assertThat(liveSet.growth(180 * SECOND)).isPresent();
     liveSet.add(180 << 20, Quality.MARKED, 2_000 * SECOND);
     assertThat(liveSet.growth(2_000 * SECOND)).isEmpty();
